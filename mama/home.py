@@ -1,0 +1,50 @@
+"""Where MAMA keeps its files. Paths are strings, as importing pathlib would slow the hooks."""
+
+from __future__ import annotations
+
+import os
+
+
+class Home:
+    """The data folder. The Node tool of the same name shares it, so these names avoid its own."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
+        chosen = path or os.environ.get("MAMA_HOME") or os.path.join("~", ".mama")
+        self.root = os.path.abspath(os.path.expanduser(chosen))
+        self.config = os.path.join(self.root, "config.json")
+        self.database = os.path.join(self.root, "decisions.db")
+        self.vectors = os.path.join(self.root, "vectors.db")
+        self.backups = os.path.join(self.root, "decision-backups")
+        # Nothing under `run` is precious: locks, the socket, logs, the state of conversations.
+        self.run = os.path.join(self.root, "run")
+        self.conversations = os.path.join(self.run, "conversations")
+        self.endpoint = os.path.join(self.run, "endpoint")
+        self.log = os.path.join(self.run, "mama.log")
+
+    def prepare(self, *folders: str) -> None:
+        """Create the data folder, `run` and any given folders, for their owner only."""
+        for folder in (self.root, self.run, *folders):
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+
+
+def write_atomically(path: str, text: str) -> None:
+    """Replace a file in one step, so that no reader sees half of it. Only its owner may read it."""
+    scratch = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(scratch, "wb", opener=owner_only) as file:
+            file.write(text.encode())
+        os.replace(scratch, path)
+    except OSError:
+        remove_if_there(scratch)
+        raise
+
+
+def owner_only(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def remove_if_there(path: str) -> None:
+    try:
+        os.remove(path)
+    except FileNotFoundError:
+        return

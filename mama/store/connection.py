@@ -1,0 +1,129 @@
+"""Opening the database: creating it, migrating it, and saying what is wrong with it."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+from mama.errors import StoreError
+from mama.home import Home, owner_only, remove_if_there
+from mama.processes import Lock
+from mama.store import schema
+
+BUSY_SECONDS = 30.0
+
+
+def connect(home: Home, timeout: float = BUSY_SECONDS) -> sqlite3.Connection:
+    """A connection to the database in today's format. Writes wait `timeout` for each other."""
+    try:
+        if not os.path.exists(home.database):
+            _create(home, timeout)
+        db = sqlite3.connect(home.database, timeout, isolation_level=None, check_same_thread=False)
+    except (OSError, sqlite3.Error) as error:
+        raise explain(home, error) from error
+    try:
+        _bring_up_to_date(db, home)
+        db.execute("PRAGMA synchronous = FULL")
+        db.execute("PRAGMA secure_delete = ON")
+    except BaseException as error:
+        db.close()
+        if isinstance(error, (OSError, sqlite3.Error)):
+            raise explain(home, error) from error
+        raise
+    return db
+
+
+class Transaction:
+    """All of its writes happen, or none. One inside another joins the outer one."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+        self._outermost = False
+
+    def __enter__(self) -> None:
+        self._outermost = not self._db.in_transaction
+        if self._outermost:
+            self._db.execute("BEGIN IMMEDIATE")
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if not self._outermost:
+            return
+        try:
+            if failure is None:
+                self._db.execute("COMMIT")
+        finally:
+            self._db.rollback()
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def refuse_newer(found: int, path: str) -> None:
+    if found > len(schema.MIGRATIONS):
+        raise StoreError(
+            f"{path} was written by a newer MAMA (format {found}; this one reads up to "
+            f"{len(schema.MIGRATIONS)}). It was left as it is. Update MAMA to use it."
+        )
+
+
+def explain(home: Home, error: Exception) -> StoreError:
+    """A failure of SQLite or the disk, with its fix."""
+    cause = str(error)
+    if "locked" in cause or "busy" in cause:
+        fix = "Another program is writing to it. Try again in a moment."
+    elif "full" in cause or "No space" in cause or "I/O error" in cause:
+        fix = "What was saved before is safe. Free some disk space and try again."
+    elif isinstance(error, OSError) or "readonly" in cause or "unable to open" in cause:
+        fix = f"Make {home.root} a folder that you can write to, or set MAMA_HOME to another."
+    elif any(sign in cause for sign in ("malformed", "not a database", "corrupt", "no such table")):
+        fix = "It is damaged. `mama doctor --fix` sets it aside and recovers your records."
+    else:
+        fix = "Run `mama doctor`."
+    return StoreError(f"Cannot use {home.database}: {cause}. {fix}")
+
+
+def _create(home: Home, timeout: float) -> None:
+    """Build it under another name, so that a database with no tables is always a damaged one."""
+    home.prepare()
+    lock = Lock(os.path.join(home.run, "create.lock"))
+    if not lock.acquire(wait=timeout):
+        raise sqlite3.OperationalError("database is locked")
+    try:
+        if os.path.exists(home.database):
+            return
+        draft = os.path.join(home.root, "decisions.new")
+        for leftover in (draft, f"{home.database}-wal", f"{home.database}-shm"):
+            remove_if_there(leftover)
+        os.close(owner_only(draft, os.O_WRONLY | os.O_CREAT))
+        db = sqlite3.connect(draft, isolation_level=None)
+        try:
+            db.execute("PRAGMA journal_mode = MEMORY")
+            _migrate(db)
+            db.execute("PRAGMA journal_mode = WAL")
+        finally:
+            db.close()
+        os.replace(draft, home.database)
+    finally:
+        lock.release()
+
+
+def _bring_up_to_date(db: sqlite3.Connection, home: Home) -> None:
+    found = format_of(db)
+    refuse_newer(found, home.database)
+    if found == 0:
+        raise sqlite3.DatabaseError("file is not a database of MAMA's, or was emptied")
+    if found < len(schema.MIGRATIONS):
+        from mama.store import backups
+
+        backups.create(db, home, "migration")
+        _migrate(db)
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    with Transaction(db):
+        # Read again under the lock: another process may have just done this.
+        done = format_of(db)
+        for number, migration in enumerate(schema.MIGRATIONS[done:], start=done + 1):
+            migration(db)
+            db.execute(f"PRAGMA user_version = {number}")

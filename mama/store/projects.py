@@ -1,0 +1,66 @@
+"""Which project a folder belongs to."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+from mama.checkout import Checkout
+from mama.project import Project
+from mama.text import printable
+
+
+def identify(db: sqlite3.Connection, folder: str, override: str = "") -> Project:
+    """The folder's project. While the folder looks as it did, this is one query."""
+    checkout = Checkout(folder)
+    if override := printable(override).strip():
+        return Project(override, checkout)
+    if not checkout.git_dir:
+        checkout.root = _enclosing_root(db, checkout.root)
+    query = "SELECT project FROM places WHERE root = ? AND fingerprint = ?"
+    known = db.execute(query, (place_name(checkout.root), fingerprint(checkout))).fetchone()
+    if known:
+        return Project(known[0], checkout)
+
+    from mama.store import aliases
+
+    return Project(aliases.recognise(db, checkout), checkout)
+
+
+def place_name(path: str) -> str:
+    """A path as SQLite can hold it, even if it is not UTF-8."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
+def fingerprint(checkout: Checkout) -> str:
+    """Changes with `git init`, the first commit, a new remote, or a new folder in this place."""
+    marks: list[object] = [_stat(checkout.root)[0]]
+    if checkout.git_dir:
+        shared = checkout.common_dir
+        marks.append(_stat(os.path.join(shared, "config")))
+        marks += (os.path.exists(os.path.join(shared, name)) for name in ("logs", "shallow"))
+    return repr(marks)
+
+
+def _stat(path: str) -> tuple[int, int]:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return 0, 0
+    return found.st_ino, found.st_mtime_ns
+
+
+def _enclosing_root(db: sqlite3.Connection, folder: str) -> str:
+    """Outside git, a subfolder belongs to the nearest folder above it that has records."""
+    query = (
+        "SELECT 1 FROM places WHERE root = ? AND EXISTS "
+        "(SELECT 1 FROM records WHERE project = places.project AND state = 'live')"
+    )
+    user_home = os.path.realpath(os.path.expanduser("~")) + os.sep
+    candidate = folder
+    # The user's home, and the folders above it, enclose everything and so mean nothing.
+    while candidate != os.path.dirname(candidate) and not user_home.startswith(candidate + os.sep):
+        if db.execute(query, (place_name(candidate),)).fetchone():
+            return candidate
+        candidate = os.path.dirname(candidate)
+    return folder
