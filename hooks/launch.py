@@ -1,0 +1,84 @@
+"""Runs the MCP server or the CLI for bin/mama, on any Python from 3.9, set up or not."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+ROOT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
+# In place of this file's own folder.
+sys.path[:1] = [ROOT, os.path.join(ROOT, "daemon")]
+
+from mama.errors import MamaError  # noqa: E402
+from mama.home import Home  # noqa: E402
+from mama.install import runtime  # noqa: E402
+from mama.processes import command_for  # noqa: E402
+
+
+def main() -> None:
+    runtime.hold_environment()
+    data = runtime.plugin_data()
+    if sys.argv[1:] == ["mcp"]:
+        serve_mcp(data)
+    elif data is None:
+        run_cli()
+    else:
+        installation = finish_setup(data)
+        if os.path.realpath(sys.prefix) == os.path.realpath(installation.environment):
+            run_cli()
+        else:
+            hand_over(installation.python)
+
+
+def serve_mcp(data: runtime.PluginData | None) -> None:
+    from mama.mcp import launcher
+
+    # This runs once in each conversation, so it is the moment to clear up after an update.
+    if data and data.is_untidy():
+        runtime.begin_setup(Home())
+    launcher.main()
+
+
+def finish_setup(data: runtime.PluginData) -> runtime.Installation:
+    # `mama setup` is the fix for a damaged environment, so it cannot wait for the CLI to load.
+    repair = sys.argv[1:2] == ["setup"]
+    found = data.installation()
+    if found and not repair:
+        return found
+    from mama.install.setup import ensure
+
+    try:
+        return ensure(data, lambda message: print(message, file=sys.stderr), repair=repair)
+    except MamaError as error:
+        details = getattr(error, "details", "")
+        fix = f"Once that is mended, run: {runtime.mama_command()} setup"
+        sys.exit(f"{details}\nmama: set-up failed: {error}. {fix}".lstrip())
+    except KeyboardInterrupt:
+        sys.exit("mama: set-up was interrupted. It will finish next time.")
+
+
+def run_cli() -> None:
+    sys.argv[0] = "mama"
+    try:
+        from mama import cli
+    except ImportError as error:
+        if os.environ.get("MAMA_PYTHON"):
+            fix = "MAMA_PYTHON lacks MAMA's dependencies. Unset it, and MAMA sets itself up."
+        else:
+            fix = f"To repair the installation, run: {runtime.mama_command()} setup"
+        sys.exit(f"mama: {error}. {fix}")
+    cli.main()
+
+
+def hand_over(python: str) -> None:
+    command = command_for(python, "mama.cli", *sys.argv[1:])
+    if sys.platform == "win32":
+        import subprocess
+
+        # There, exec would give the shell its prompt back while the command still runs.
+        sys.exit(subprocess.call(command))
+    os.execv(python, command)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,167 @@
+"""Which Python has MAMA's dependencies, and how set-up is going. Hooks call this: import little."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+import zlib
+
+from mama.home import Home
+from mama.processes import CODE_ROOT, Lock, spawn
+from mama.version import VERSION
+
+LOCKS = os.path.join(CODE_ROOT, "locks")
+IN_USE = "in-use.lock"
+RETRY_AFTER_SECONDS = 60
+
+
+class Installation:
+    """A finished environment and the code that it serves, stored as lines that sh can read."""
+
+    def __init__(self, python: str, root: str, version: str, *extras: str) -> None:
+        self.python, self.root, self.version, self.extras = python, root, version, extras
+        self.environment = os.path.dirname(os.path.dirname(python))
+
+    @classmethod
+    def read(cls, path: str) -> Installation | None:
+        lines = _read_lines(path)
+        return cls(*lines) if len(lines) >= 3 else None
+
+    def is_installed(self) -> bool:
+        # The host marks a version that it has replaced, and deletes it days later.
+        replaced = os.path.exists(os.path.join(self.root, ".orphaned_at"))
+        return os.path.isdir(self.root) and not replaced
+
+    def as_text(self) -> str:
+        return "\n".join([self.python, self.root, self.version, *self.extras, ""])
+
+
+class PluginData:
+    """The host's data folder for this plugin, as this version of the code sees it."""
+
+    def __init__(self, root: str) -> None:
+        self.root = os.path.abspath(root)
+        with open(os.path.join(LOCKS, "base.txt"), "rb") as lock:
+            self.key = f"{VERSION}-{zlib.crc32(lock.read()):08x}"
+        self.environments = os.path.join(self.root, "environments")
+        self.ready = os.path.join(self.environments, f"{self.key}.ready")
+        self.current = os.path.join(self.root, "current")
+        self.lock = os.path.join(self.root, "setup.lock")
+        self.failure = os.path.join(self.root, "failure")
+
+    def installation(self) -> Installation | None:
+        found = Installation.read(self.ready)
+        # A system upgrade can take away the Python that the environment links to.
+        return found if found and os.path.exists(found.python) else None
+
+    def is_untidy(self) -> bool:
+        """Whether a finished set-up has work left: an old environment, or a plugin that moved."""
+        found, current = self.installation(), Installation.read(self.current)
+        if found is None:
+            return False
+        moved = found.root != CODE_ROOT or current is None or not current.is_installed()
+        return moved or len(os.listdir(self.environments)) > 2
+
+    def last_failure(self) -> str | None:
+        """Why this version's latest set-up failed, if it did."""
+        lines = _read_lines(self.failure)
+        return lines[1] if len(lines) == 2 and lines[0] == self.key else None
+
+    def failed_just_now(self) -> bool:
+        try:
+            age = time.time() - os.path.getmtime(self.failure)
+        except OSError:
+            return False
+        return abs(age) < RETRY_AFTER_SECONDS and self.last_failure() is not None
+
+
+def plugin_data() -> PluginData | None:
+    """Where MAMA installs its own dependencies; None if pip or the user's MAMA_PYTHON has them."""
+    folder = os.environ.get("CLAUDE_PLUGIN_DATA")
+    if not folder or os.environ.get("MAMA_PYTHON"):
+        return None
+    try:
+        # A pip-installed MAMA may have inherited some plugin's variables.
+        ours = os.path.samefile(os.environ.get("CLAUDE_PLUGIN_ROOT", ""), CODE_ROOT)
+        return PluginData(folder) if ours else None
+    except OSError:
+        return None
+
+
+def interpreter(home: Home) -> str | None:
+    """A Python that has this code's dependencies, or None until set-up has finished."""
+    data = plugin_data()
+    if data is None:
+        return os.environ.get("MAMA_PYTHON") or sys.executable
+    installation = data.installation()
+    return installation.python if installation else None
+
+
+def begin_setup(home: Home) -> None:
+    """Start set-up in the background, unless it is running or has just failed."""
+    data = plugin_data()
+    if data is None or data.failed_just_now() or Lock(data.lock).is_held():
+        return
+    home.prepare()
+    spawn(sys.executable, "mama.install.setup", home.root, log=setup_log(home))
+
+
+def setup_state(home: Home) -> str:
+    """One phrase for the user: that set-up is under way, or why it failed and what to run."""
+    data = plugin_data()
+    cause = data.last_failure() if data else None
+    if data and not cause and os.path.exists(data.root) and not os.access(data.root, os.W_OK):
+        cause = f"{data.root} is not writable"
+    if cause:
+        return f"set-up failed: {cause}. Once that is mended, run: {mama_command()} setup"
+    return "setting up in the background"
+
+
+def setup_log(home: Home) -> str:
+    return os.path.join(home.run, "setup.log")
+
+
+def mama_command() -> str:
+    """What this user types in a terminal to run `mama`, for messages that suggest a fix."""
+    data = plugin_data()
+    if data is None or (os.path.exists(data.current) and _launcher_is_on_path()):
+        return "mama"
+    import shlex
+
+    return "sh " + shlex.quote(os.path.join(CODE_ROOT, "bin", "mama"))
+
+
+def launcher_path() -> str:
+    folder = os.environ.get("XDG_BIN_HOME") or os.path.join("~", ".local", "bin")
+    return os.path.join(os.path.abspath(os.path.expanduser(folder)), "mama")
+
+
+def is_launcher(path: str) -> bool:
+    """Tell our launcher from another program of the same name."""
+    return any("Written by `mama setup`" in line for line in _read_lines(path)[:2])
+
+
+def hold_environment() -> None:
+    """Keep an update from clearing this process's environment. Windows does so by itself."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            # Never closed: the lock is to last as long as the process.
+            fcntl.flock(os.open(os.path.join(sys.prefix, IN_USE), os.O_RDONLY), fcntl.LOCK_SH)
+        except OSError:
+            return  # not an environment of ours
+
+
+def _launcher_is_on_path() -> bool:
+    path = launcher_path()
+    return is_launcher(path) and os.path.dirname(path) in os.get_exec_path()
+
+
+def _read_lines(path: str) -> list[str]:
+    try:
+        with open(path, "rb") as file:
+            return [line.decode(errors="replace") for line in file.read(65536).splitlines()]
+    except OSError:
+        return []

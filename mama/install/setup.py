@@ -1,0 +1,156 @@
+"""Set-up: one process at a time builds an environment, switches to it and clears the old ones."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from mama.errors import InvalidInput
+from mama.home import Home, remove_if_there, write_atomically
+from mama.install import environment
+from mama.install.runtime import IN_USE, Installation, PluginData, plugin_data
+from mama.install.tools import TIME_LIMIT_SECONDS, SetupError, failure
+from mama.install.uv import Uv
+from mama.processes import CODE_ROOT, Lock
+from mama.version import VERSION
+
+Report = Callable[[str], None]
+
+
+def main() -> None:
+    """The background process that `begin_setup` starts. Its output goes to the set-up log."""
+    data = plugin_data()
+    if data is None:
+        return
+    os.makedirs(data.environments, exist_ok=True)
+    os.chdir(data.root)  # the user's project folder may be deleted meanwhile
+    lock = Lock(data.lock)
+    if not lock.acquire(wait=1) or data.failed_just_now():
+        return
+    was_missing = data.installation() is None
+    try:
+        _bring_up_to_date(data, (), _log)
+    except SetupError as error:
+        _log(f"Set-up failed: {error}\n{error.details}")
+        return
+    finally:
+        lock.release()
+    if was_missing:
+        from mama.daemon_control import wake
+
+        wake(Home(sys.argv[1]))
+
+
+def ensure(
+    data: PluginData, report: Report, extras: Iterable[str] = (), repair: bool = False
+) -> Installation:
+    """Finish set-up now, or wait for whoever is at it. `repair` replaces a damaged environment."""
+    if unknown := sorted(set(extras) - set(environment.available_extras())):
+        choices = ", ".join(environment.available_extras())
+        raise InvalidInput(f"There is no extra named {unknown[0]!r}. The extras are: {choices}.")
+    with _turn(data, report):
+        found = data.installation()
+        if repair and found and not _is_sound(found):
+            report("The environment is damaged: building it again")
+            os.remove(data.ready)
+        return _bring_up_to_date(data, extras, report)
+
+
+@contextlib.contextmanager
+def _turn(data: PluginData, report: Report) -> Iterator[None]:
+    lock = Lock(data.lock)
+    try:
+        os.makedirs(data.environments, exist_ok=True)
+        if not lock.acquire(wait=0.2):
+            report("Waiting for the set-up that is already running")
+            if not lock.acquire(wait=TIME_LIMIT_SECONDS):
+                raise SetupError("another set-up has been running for over an hour")
+        yield
+    except OSError as error:
+        raise failure(str(error)) from error
+    finally:
+        lock.release()
+
+
+def _bring_up_to_date(data: PluginData, extras: Iterable[str], report: Report) -> Installation:
+    found, current = data.installation(), Installation.read(data.current)
+    # An update keeps the extras that the user had.
+    previous = found or current
+    kept = set(previous.extras if previous else ()) & set(environment.available_extras())
+    wanted = sorted({*kept, *extras})
+    try:
+        python = found.python if found and kept >= set(wanted) else _build(data, wanted, report)
+    except SetupError as error:
+        if found is None:
+            with contextlib.suppress(OSError):
+                write_atomically(data.failure, f"{data.key}\n{error}\n")
+        raise
+    installation = Installation(python, CODE_ROOT, VERSION, *wanted)
+    write_atomically(data.ready, installation.as_text())
+    if current is None or not _outranks_this_code(current):
+        write_atomically(data.current, installation.as_text())
+    remove_if_there(data.failure)
+    _clear_unused(data)
+    return installation
+
+
+def _build(data: PluginData, extras: list[str], report: Report) -> str:
+    # A new name each time: an interrupted set-up's installer may still be writing to the last.
+    folder = Path(data.environments, f"{data.key}-{os.urandom(3).hex()}")
+    started = time.monotonic()
+    report(f"Installing the dependencies of MAMA {VERSION} into {folder}")
+    try:
+        uv = Uv(Path(data.root))
+        environment.create(uv, folder)
+        environment.install(uv, folder, extras)
+        environment.check(folder)
+        (folder / IN_USE).touch()
+    except (SetupError, OSError) as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise error if isinstance(error, SetupError) else failure(str(error)) from None
+    shutil.rmtree(uv.own_cache, ignore_errors=True)
+    report(f"Installed in {time.monotonic() - started:.0f} s")
+    return environment.python_of(folder)
+
+
+def _is_sound(installation: Installation) -> bool:
+    try:
+        environment.check(Path(installation.environment))
+    except SetupError:
+        return False
+    return True
+
+
+def _outranks_this_code(other: Installation) -> bool:
+    """A conversation left open on an old version must not undo an update. A rollback may."""
+    return _numbers(other.version) > _numbers(VERSION) and other.is_installed()
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall(r"\d+", version)]
+
+
+def _clear_unused(data: PluginData) -> None:
+    """Delete every environment but this code's, the newest, and those that a process is using."""
+    needed = filter(None, map(Installation.read, (data.ready, data.current)))
+    names = {os.path.basename(installation.environment) for installation in needed}
+    folders = [path for path in Path(data.environments).iterdir() if path.is_dir()]
+    for folder in folders:
+        if folder.name not in names and not Lock(str(folder / IN_USE)).is_held():
+            # Renaming withdraws it in one step, and on Windows fails while it is in use.
+            with contextlib.suppress(OSError):
+                shutil.rmtree(folder.rename(f"{folder}.old"), ignore_errors=True)
+    for file in Path(data.environments).glob("*.ready*"):
+        named = Installation.read(str(file))
+        if file.suffix != ".ready" or named is None or not os.path.isdir(named.environment):
+            file.unlink()
+
+
+def _log(message: str) -> None:
+    print(time.strftime("%Y-%m-%d %H:%M:%S"), message, flush=True)
