@@ -1,6 +1,7 @@
 """Embedding models: found or fetched by name, and run by ONNX or by sentence-transformers."""
 
-from mama_daemon.models.loading import BACKENDS, DEFAULT_MODEL, load_model
+from mama.settings import DEFAULT_MODEL
+from mama_daemon.models.loading import load_model
 from mama_daemon.models.model import Model, ModelError, Vectors
 
-__all__ = ["BACKENDS", "DEFAULT_MODEL", "Model", "ModelError", "Vectors", "load_model"]
+__all__ = ["DEFAULT_MODEL", "Model", "ModelError", "Vectors", "load_model"]

@@ -10,12 +10,12 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from mama.settings import DEFAULT_MODEL
 from mama.text import shorten
 from mama_daemon.models import hub, onnx_backend, torch_backend
 from mama_daemon.models.model import Model, ModelError
 from mama_daemon.models.onnx_backend import GRAPHS, TOKENIZER, Steps
 
-DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 ONNX, TORCH = BACKENDS = ("onnx", "sentence-transformers")
 
 # The default model's ONNX build has a repository of its own, which lacks the model's settings.
@@ -23,9 +23,6 @@ _DEFAULT_BUILD = "Xenova/all-MiniLM-L6-v2"
 _DEFAULT_STEPS = Steps(max_tokens=256)
 _HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 _SETTINGS_FILE = re.compile(r"(\d+_\w+/)?[^/]+\.(json|txt|model)")
-_RENAME = (
-    "Set MAMA_MODEL to a model's hub name or folder, or unset it, and run `mama daemon start`."
-)
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +35,7 @@ def load_model(
     The network is used only if the model is not whole on disk, and `on_fetch` is called first.
     """
     if backend and backend not in BACKENDS:
-        raise ModelError(f"There is no backend {backend!r}. Use {ONNX} or {TORCH}.")
+        raise ModelError(f"There is no backend {backend!r}", f"Choose {ONNX} or {TORCH}, then")
     if backend == TORCH:
         torch_backend.require_library(name)
     if (folder := Path(name).expanduser()).is_dir():
@@ -46,7 +43,7 @@ def load_model(
     elif _HUB_NAME.fullmatch(name):
         model = _from_hub(name, backend, on_fetch)
     else:
-        raise ModelError(f"The model folder {name} does not exist. {_RENAME}")
+        raise ModelError(f"The model folder {name} does not exist")
     _return_freed_memory()
     return model
 
@@ -57,15 +54,16 @@ def _from_folder(name: str, folder: Path, backend: str | None, steps: Steps | No
         if graph and (steps := steps or onnx_backend.read_steps(folder)):
             return Model(name, ONNX, onnx_backend.OnnxEncoder(graph, folder / TOKENIZER, steps))
         if backend == ONNX or not torch_backend.has_weights(folder):
-            raise ModelError(f"{folder} holds no model that {backend or 'MAMA'} runs. {_RENAME}")
+            raise ModelError(f"{folder} holds no model that {backend or 'MAMA'} runs")
         torch_backend.require_library(name)
         return Model(name, TORCH, torch_backend.TorchEncoder(folder))
     except ModelError:
         raise
     except ImportError as error:
-        raise ModelError(f"A library does not load ({_brief(error)}). Run `mama setup`.") from error
+        cause = f"A library does not load ({_brief(error)})"
+        raise ModelError(cause, "To repair it,", "setup") from error
     except Exception as error:  # The libraries' errors share no narrower base.
-        raise _Unreadable(f"The model {name} does not load ({_brief(error)}). {_RENAME}") from error
+        raise _Unreadable(f"The model {name} does not load ({_brief(error)})") from error
 
 
 class _Unreadable(ModelError):
@@ -75,7 +73,7 @@ class _Unreadable(ModelError):
 def _from_hub(name: str, backend: str | None, on_fetch: Callable[[], object] | None) -> Model:
     repo = name if "/" in name else f"sentence-transformers/{name}"
     steps = None
-    if repo == DEFAULT_MODEL and backend != TORCH:
+    if repo in (DEFAULT_MODEL, _DEFAULT_BUILD) and backend != TORCH:
         repo, steps = _DEFAULT_BUILD, _DEFAULT_STEPS
     for folder in hub.snapshots(repo):
         # Weights are fetched last, so a folder that has them is whole unless it was damaged.
@@ -91,7 +89,7 @@ def _from_hub(name: str, backend: str | None, on_fetch: Callable[[], object] | N
     except ModelError:
         raise
     except Exception as error:  # The hub's client, its HTTP library and the disk each have theirs.
-        raise ModelError(_download_failure(name, error)) from error
+        raise _download_failure(name, error) from error
     return _from_folder(name, folder, backend, steps)
 
 
@@ -113,22 +111,22 @@ def _fetch(name: str, repo: str, backend: str | None) -> Path:
             outside_data = [file for file in files if file.startswith(graph) and file != graph]
             return hub.fetch(repo, [*outside_data, graph])
     if backend == ONNX:
-        raise ModelError(f"The model {name} has no ONNX build that MAMA runs. {_RENAME}")
+        raise ModelError(f"The model {name} has no ONNX build that MAMA runs")
     torch_backend.require_library(name)
     weights = [file for file in files if file.endswith(".safetensors")]
     weights = weights or [file for file in files if file.endswith("pytorch_model.bin")]
     return hub.fetch(repo, [*settings, *weights])
 
 
-def _download_failure(name: str, error: Exception) -> str:
+def _download_failure(name: str, error: Exception) -> ModelError:
     causes = (error, error.__cause__)
     statuses = {getattr(getattr(cause, "response", None), "status_code", 0) for cause in causes}
     if statuses & {401, 403, 404}:
-        return f"The model hub does not offer {name}, and no folder has that name. {_RENAME}"
-    return (
+        return ModelError(f"The model hub does not offer {name}, and no folder has that name")
+    return ModelError(
         f"The model {name} is missing or damaged, and cannot be downloaded "
-        f"({_brief(error.__cause__ or error)}). "
-        "Check the connection and the free disk space, then run `mama daemon start`."
+        f"({_brief(error.__cause__ or error)})",
+        "Check the connection and the free disk space, then",
     )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mama.errors import MamaError
+from mama.install.runtime import mama_command
 
 Vectors = NDArray[np.float32]
 Encoder = Callable[[list[str]], Vectors]
@@ -21,6 +22,10 @@ MAX_CHARACTERS = 8192
 
 class ModelError(MamaError):
     """The embedding model cannot be fetched or loaded."""
+
+    def __init__(self, cause: str, fix: str = "", command: str = "daemon start") -> None:
+        fix = fix or "Set MAMA_MODEL or the `model` setting to a hub name or a model's folder, then"
+        super().__init__(f"{cause}. {fix} run `{mama_command()} {command}`.")
 
 
 class Model:

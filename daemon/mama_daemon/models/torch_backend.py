@@ -25,8 +25,9 @@ def is_installed() -> bool:
 def require_library(name: str) -> None:
     if not is_installed():
         raise ModelError(
-            f"The model {name} needs the sentence-transformers backend, which is not installed. "
-            "Run `mama setup --extra sentence-transformers`."
+            f"The model {name} needs the sentence-transformers backend, which is not installed",
+            "To add it,",
+            "setup --extra sentence-transformers",
         )
 
 
