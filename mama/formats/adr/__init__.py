@@ -1,0 +1,1 @@
+"""Architecture decision records: any team's dialect in, MADR out."""

@@ -1,0 +1,114 @@
+"""`mama import`: tell the format, read, plan, apply."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mama.checkout import Checkout
+from mama.errors import InvalidInput
+from mama.formats import claude_memory, databases, jsonl, spreadsheet, ucmf
+from mama.formats.adr import files, folder
+from mama.formats.plan import Plan
+from mama.formats.reading import MAX_FILE_BYTES, Problem, Progress, Reading, read_bytes
+from mama.project import Project
+from mama.store.store import Store
+from mama.store.view import View
+from mama.text import one_line
+
+_SNIFFED_BYTES = 65_536
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    format: str
+    imported: int
+    updated: int
+    unchanged: int
+    skipped: int
+    problems: tuple[Problem, ...]
+
+    @property
+    def failed(self) -> bool:
+        """Something was broken, and nothing could be read."""
+        is_broken = any(problem.level == "refused" for problem in self.problems)
+        return is_broken and not (self.imported or self.updated or self.unchanged)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "problems": [problem.to_dict() for problem in self.problems]}
+
+
+def import_path(
+    store: Store,
+    project: str,
+    root: str | os.PathLike[str],
+    path: str | os.PathLike[str],
+    *,
+    dry_run: bool = False,
+    on_progress: Progress | None = None,
+) -> ImportReport:
+    """Bring a file or folder into the project with that id, whose checkout is at `root`."""
+    repository = Path(os.path.realpath(root))
+    source = Path(os.path.abspath(os.path.expanduser(path)))
+    if not os.path.exists(source):
+        raise InvalidInput(f"There is no file or folder {one_line(str(path))}. Check the path.")
+    format_name, readings = _read(repository, source, on_progress)
+    view = View(store, Project(project, Checkout(str(repository))))
+    actions: Counter[str] = Counter()
+    problems: list[Problem] = []
+    for reading in readings:
+        tracked = reading.folder is not None and files.is_adr_folder(repository, reading.folder)
+        plan = Plan(view, reading, tracked=tracked, on_progress=on_progress)
+        if not dry_run:
+            plan.apply()
+        actions.update(step.action for step in plan.steps)
+        problems += [*reading.problems, *(step.problem for step in plan.steps if step.problem)]
+    skipped = sum(problem.count for problem in problems if problem.level != "warning")
+    imported, updated, unchanged = actions["imported"], actions["updated"], actions["unchanged"]
+    return ImportReport(format_name, imported, updated, unchanged, skipped, tuple(problems))
+
+
+def _read(root: Path, path: Path, on_progress: Progress | None) -> tuple[str, list[Reading]]:
+    if path.is_dir() or path.suffix.lower() in files.SUFFIXES:
+        path = files.confined(root, path)
+        if claude_memory.recognises(path):
+            return "claude-memory", [claude_memory.read(root, path)]
+        if not path.is_dir():
+            only = {files.source_of(root, path)}
+            return "adr", [folder.read_folder(root, files.folder_of(path), only=only)]
+        folders = (files.find_folders(root) if path == root else []) or [path]
+        return "adr", [folder.read_folder(root, each, on_progress=on_progress) for each in folders]
+    if databases.recognises(path):
+        tool, reading = databases.read(path, root)
+        return tool, [reading]
+    data = read_bytes(path, MAX_FILE_BYTES)
+    name = _text_format(path, data)
+    reader = {"jsonl": jsonl.read, "ucmf": ucmf.read, "csv": spreadsheet.read}[name]
+    return name, [reader(data, path.name, on_progress)]
+
+
+def _text_format(path: Path, data: bytes) -> str:
+    """What the content shows, or else what the name claims."""
+    if data.startswith(b"PK\x03\x04"):
+        raise InvalidInput(f"{path.name} is a workbook or an archive. Save or unpack it as CSV.")
+    # Without its zero bytes and its mark, UTF-16 looks enough like ASCII to be recognised.
+    sample = data[:_SNIFFED_BYTES].replace(b"\x00", b"").decode("ascii", "ignore").strip()
+    suffix = path.suffix.lower()
+    if sample.startswith("{") or suffix in (".jsonl", ".ndjson", ".json"):
+        return "jsonl"
+    if suffix in (".csv", ".tsv"):
+        return "csv"
+    if suffix == ".ucmf" or ucmf.recognises(sample):
+        return "ucmf"
+    if not sample or sample.startswith("[") or "\n{" in sample:
+        return "jsonl"
+    if spreadsheet.recognises(sample):
+        return "csv"
+    raise InvalidInput(
+        f"{path.name} is in no format that MAMA knows. It reads ADRs (.md, .adoc, .rst), JSONL, "
+        "CSV with a header, UCMF, Claude Code's memory files, and the databases of claude-mem "
+        "and the Node MAMA."
+    )

@@ -1,0 +1,164 @@
+"""What importing would do to the store, and doing it."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from dataclasses import dataclass, fields, replace
+from pathlib import PurePosixPath
+from typing import Literal
+
+from mama import times
+from mama.formats.reading import Entry, Problem, Progress, Reading, counted
+from mama.project import GLOBAL
+from mama.records import Record, stable_id
+from mama.store.facts import Facts
+from mama.store.store import Row
+from mama.store.view import View
+from mama.validation import checked
+
+# SQLite's waiting writers poll, so they get a turn only if the lock is left free for a while.
+_HOLD_SECONDS = 0.1
+_YIELD_SECONDS = 0.025
+_UPDATABLE = {field.name for field in fields(Record)} - {"id", "project", "conflicts"}
+# The links that change how the record at their other end is shown.
+_OVERRULING = ("supersedes", "conflicts_with")
+
+
+@dataclass(frozen=True)
+class Step:
+    action: Literal["imported", "updated", "unchanged", "skipped"]
+    entry: Entry
+    record: Record
+    # The stored row that this was decided against.
+    row: Row | None = None
+    problem: Problem | None = None
+
+
+class Plan:
+    """A step for each record that was read. `tracked` records mirror their file (see `Row`)."""
+
+    def __init__(
+        self,
+        view: View,
+        reading: Reading,
+        *,
+        tracked: bool = False,
+        on_progress: Progress | None = None,
+    ) -> None:
+        self._view = view
+        self._store = view.store
+        self._reading = reading
+        self._tracked = tracked
+        self._on_progress = on_progress
+        self._now = times.iso()
+        entries = counted(list(reading.entries.values()), "Comparing", on_progress)
+        with self._store.explained():
+            self.steps = [self._decide(entry) for entry in entries]
+
+    def apply(self) -> None:
+        """Write in short transactions. If it is interrupted, importing again finishes the job."""
+        writing = ("imported", "updated")
+        waiting = deque(place for place, step in enumerate(self.steps) if step.action in writing)
+        total = len(waiting)
+        while waiting:
+            with self._store.transaction():
+                until = time.monotonic() + _HOLD_SECONDS
+                while waiting and time.monotonic() < until:
+                    place = waiting.popleft()
+                    step = self.steps[place] = self._still_true(self.steps[place])
+                    if step.action in writing:
+                        self._write(step)
+            if self._on_progress:
+                self._on_progress("Saving", total - len(waiting), total)
+            if waiting:
+                time.sleep(_YIELD_SECONDS)
+
+    def _still_true(self, step: Step) -> Step:
+        """Someone may have edited or deleted the record since the plan was made."""
+        unmoved = self._store.row(step.record.project, step.record.id) == step.row
+        return step if unmoved else self._decide(step.entry)
+
+    def _write(self, step: Step) -> None:
+        self._store.put(step.record, tracked=self._tracked or bool(step.row and step.row.tracked))
+        self._last_imported(step.record).set(step.record.id, _digest(step.entry))
+
+    def _last_imported(self, record: Record) -> Facts:
+        return Facts(self._store.db, record.project, "import")
+
+    def _decide(self, entry: Entry) -> Step:
+        record = replace(entry.record, project=entry.record.project or self._view.project.id)
+        row = self._store.row(record.project, record.id)
+        # A format with no place for "global" must not make a second copy of a global record.
+        if row is None and "project" not in entry.given:
+            row = self._store.row(GLOBAL, record.id)
+        if row and row.state != "live":
+            fate = "is in the trash" if row.state == "trashed" else "was purged"
+            return _skipped(entry, f"Record {record.id} {fate}, and an import brings nothing back.")
+        if row and self._says_nothing_new(entry, row):
+            starts_tracking = self._tracked and not row.tracked and self._may_change(row)
+            return Step("updated" if starts_tracking else "unchanged", entry, row.record, row)
+        if row and not (self._may_change(row) and row.record.project == record.project):
+            why = f"Its id, {record.id}, is that of a record which did not come from there."
+            return _skipped(entry, f"{why} That record was left as it is.")
+        record, problem = self._confined(entry, record)
+        if row is None:
+            dated = replace(record, created_at=record.created_at or self._now)
+            return Step("imported", entry, dated, None, problem)
+        merged = checked(_merged(row.record, record, entry.given))
+        return Step("unchanged" if merged == row.record else "updated", entry, merged, row, problem)
+
+    def _says_nothing_new(self, entry: Entry, row: Row) -> bool:
+        # While the source stays as it was, edits made here since are kept.
+        if self._last_imported(row.record).get(row.record.id) == _digest(entry):
+            return True
+        given = entry.given if self._may_change(row) else entry.given - {"source"}
+        if _merged(row.record, entry.record, given) == row.record:
+            return True
+        standing = self._view.standing(row)
+        return _merged(standing, entry.record, given) == standing
+
+    def _may_change(self, row: Row) -> bool:
+        """A repository's files are someone else's text, and rule only over their own records."""
+        record, folder = row.record, self._reading.folder
+        if folder is None:
+            return True
+        is_from_folder = PurePosixPath(folder) in PurePosixPath(record.source).parents
+        return is_from_folder and not record.private and record.project == self._view.project.id
+
+    def _confined(self, entry: Entry, record: Record) -> tuple[Record, Problem | None]:
+        """The record without the links by which it would overrule one from elsewhere."""
+        if self._reading.folder is None:
+            return record, None
+        targets = [link.to for link in record.links if link.type in _OVERRULING]
+        targets += filter(None, [record.superseded_by])
+        foreign = {target for target in targets if not self._is_within_reach(target)}
+        if not foreign:
+            return record, None
+        links = (k for k in record.links if k.to not in foreign or k.type not in _OVERRULING)
+        successor = None if record.superseded_by in foreign else record.superseded_by
+        why = f"Its link to {min(foreign)} was left out: that record did not come from this folder."
+        confined = replace(record, links=tuple(links), superseded_by=successor)
+        return confined, Problem(entry.where, why, "warning")
+
+    def _is_within_reach(self, record_id: str) -> bool:
+        row = self._store.row(self._view.project.id, record_id)
+        if row:
+            return self._may_change(row)
+        return record_id in self._reading.entries or record_id in self._reading.neighbours
+
+
+def _skipped(entry: Entry, why: str) -> Step:
+    return Step("skipped", entry, entry.record, None, Problem(entry.where, why, "skipped"))
+
+
+def _merged(old: Record, new: Record, given: frozenset[str]) -> Record:
+    changes = {name: getattr(new, name) for name in given & _UPDATABLE}
+    changes.update(private=old.private or new.private, details={**old.details, **new.details})
+    return replace(old, **changes)
+
+
+def _digest(entry: Entry) -> str:
+    return stable_id(
+        repr([getattr(entry.record, name) for name in sorted(entry.given & _UPDATABLE)])
+    )

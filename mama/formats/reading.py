@@ -1,0 +1,140 @@
+"""What every reader returns, and how a user's file is opened."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from mama.errors import InvalidInput
+from mama.records import Record, slug, stable_id
+from mama.text import decode, one_line
+from mama.validation import from_dict
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 500 * MEGABYTE
+MAX_DOCUMENT_BYTES = 2 * MEGABYTE
+MAX_RECORDS = 500_000
+
+# Called with the stage's name, how much of it is done, and its size.
+Progress = Callable[[str, int, int], None]
+_Item = TypeVar("_Item")
+
+
+@dataclass(frozen=True)
+class Problem:
+    where: str
+    why: str
+    # refused: broken. skipped: left out on purpose. warning: it came in, but needs a look.
+    level: Literal["refused", "skipped", "warning"] = "refused"
+    count: int = 1
+
+    def to_dict(self) -> dict[str, str]:
+        return {"where": one_line(self.where), "why": one_line(self.why), "level": self.level}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A checked record, with its id. It may lack a date, and has no project unless it is global."""
+
+    where: str
+    record: Record
+    # The fields that the source states. Updating a stored record leaves its other fields alone.
+    given: frozenset[str]
+
+
+@dataclass
+class Reading:
+    entries: dict[str, Entry] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    # Set for ADRs: their folder, as a path from the repository. They have no say outside it.
+    folder: str | None = None
+    # The ids of files in that folder which were linked to, but not asked for.
+    neighbours: set[str] = field(default_factory=set)
+
+    @contextmanager
+    def part(self, where: str) -> Iterator[None]:
+        """Read one line, row or file. If it is bad, name it and go on to the next."""
+        if len(self.entries) + len(self.problems) >= MAX_RECORDS:
+            raise InvalidInput(f"There are over {MAX_RECORDS:,} records. Import them in parts.")
+        try:
+            yield
+        except InvalidInput as error:
+            self.problems.append(Problem(where, str(error)))
+
+    def add(
+        self, where: str, values: Mapping[str, Any], defaults: Mapping[str, Any] | None = None
+    ) -> None:
+        """Add a record. `defaults` are fields for a new record, which never update a stored one."""
+        record = from_dict({**(defaults or {}), **values})
+        given = frozenset(name for name in values if name != "created_at" or record.created_at)
+        if not record.id:
+            parts = (record.topic, record.decision, record.created_at)
+            record = replace(record, id=stable_id(*parts))
+            if (twin := self.entries.get(_key(record))) and twin.record != record:
+                record = replace(record, id=stable_id(repr(record)))
+        if twin := self.entries.get(_key(record)):
+            if twin.record != record:
+                raise InvalidInput(f"{twin.where} has the same id. Give each record its own.")
+            self.problems.append(Problem(where, f"It repeats {twin.where}.", "skipped"))
+            return
+        self.entries[_key(record)] = Entry(where, record, given)
+
+    @property
+    def records(self) -> list[Record]:
+        return [entry.record for entry in self.entries.values()]
+
+
+def _key(record: Record) -> str:
+    return f"{record.project} {record.id}" if record.project else record.id
+
+
+def topic_from(text: str) -> str:
+    """A topic for a source that has none: the first words of its text."""
+    return slug(" ".join(text[:300].split()[:6])[:60]) or "untitled"
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            data = b"" if size > limit else file.read(size or limit + 1)  # A pipe has no size.
+    except OSError as error:
+        raise InvalidInput(f"{path.name} cannot be read: {error.strerror}.") from None
+    if max(size, len(data)) > limit:
+        raise InvalidInput(f"{path.name} is over {limit // MEGABYTE} MB. Split or shorten it.")
+    return data
+
+
+def read_document(path: Path) -> str:
+    return decode(read_bytes(path, MAX_DOCUMENT_BYTES), path.name)
+
+
+def numbered_lines(data: bytes, name: str, reading: Reading) -> list[tuple[str, str]]:
+    """Each line that is not blank, after its place. One that is not UTF-8 spoils only itself."""
+    try:
+        lines = decode(data, name).split("\n")
+    except InvalidInput:
+        if b"\x00" in data[:200]:  # Not a damaged line, but another encoding or no text at all.
+            raise
+        lines = []
+        for number, raw in enumerate(data.splitlines(), 1):
+            try:
+                lines.append(raw.replace(b"\x00", b"\xff").decode())
+            except UnicodeDecodeError:
+                lines.append("")
+                why = "It is not UTF-8 text. Save the file as UTF-8 and import it again."
+                reading.problems.append(Problem(f"{name}, line {number}", why))
+    # Files that were joined end to end have a byte order mark in the middle.
+    bare = enumerate((line.lstrip("\ufeff").strip() for line in lines), 1)
+    return [(f"{name}, line {number}", line) for number, line in bare if line]
+
+
+def counted(items: Sequence[_Item], stage: str, on_progress: Progress | None) -> Iterator[_Item]:
+    for done, item in enumerate(items, 1):
+        yield item
+        if on_progress:
+            on_progress(stage, done, len(items))

@@ -1,0 +1,180 @@
+"""CSV with a header, as spreadsheets save it. A written cell never becomes a formula."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from mama.errors import InvalidInput
+from mama.formats import dates
+from mama.formats.adr.status import read_status
+from mama.formats.adr.vocabulary import words
+from mama.formats.reading import Problem, Progress, Reading, counted, topic_from
+from mama.records import STATUSES, Record
+from mama.text import decode, shorten
+
+# Each column that is written, with the other headers that are read as it.
+_COLUMNS = {
+    "id": (),
+    "kind": (),
+    "topic": ("title", "subject", "name", "summary"),
+    "decision": ("what", "choice", "decision made", "chosen option"),
+    "reasoning": ("reason", "reasons", "rationale", "why", "justification", "context"),
+    "rejected": ("rejected options", "alternatives", "alternatives considered"),
+    "status": ("state", "decision status"),
+    "outcome": (),
+    "outcome_reason": (),
+    "importance": ("confidence",),
+    "tags": ("tag", "labels", "keywords"),
+    "files": (),
+    "applies_when": (),
+    "author": ("who", "owner", "decided by", "deciders"),
+    "source": (),
+    "private": (),
+    "created_at": ("date", "created", "when", "decided on", "decision date", "date decided"),
+    "superseded_by": (),
+}
+_LISTS = {"rejected": "[;\n]", "applies_when": "[;\n]", "tags": "[;,\n]", "files": "[;,\n]"}
+_DELIMITERS = ",;\t|"
+_ROWS_ABOVE_HEADER = 30
+_MAX_CELL = 1_000_000
+# A spreadsheet runs a cell that starts so, and shows it as text after an apostrophe.
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+
+
+def write(records: Iterable[Record]) -> Iterator[str]:
+    yield _line(list(_COLUMNS))
+    for record in records:
+        yield _line([_cell(name, getattr(record, name)) for name in _COLUMNS])
+
+
+def _line(cells: Sequence[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(cells)
+    return line.getvalue()
+
+
+def _cell(name: str, value: Any) -> str:
+    if name in _LISTS:
+        text = "; ".join(value)
+        if _items(name, text) != list(value):
+            text = json.dumps(value, ensure_ascii=False)
+    else:
+        text = (
+            str(value).lower() if isinstance(value, bool) else "" if value is None else str(value)
+        )
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def recognises(sample: str) -> bool:
+    return _find_header(sample.splitlines()) is not None
+
+
+def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading:
+    lines = io.StringIO(decode(data, name)).readlines()
+    found = _find_header(lines)
+    if found is None:
+        raise InvalidInput(
+            f'{name} has no header with a "decision" column. '
+            "Begin it with a row such as: topic,decision,reasoning"
+        )
+    start, delimiter, header = found
+    reading = Reading()
+    columns = _columns(header, f"{name}, line {start + 1}", reading)
+    rows = list(_rows(lines, start + 1, delimiter))
+    at = columns.get("created_at", len(header))
+    day_first = dates.day_comes_first(row[at] for _, row in rows if row and len(row) > at)
+    for number, row in counted(rows, "Reading", on_progress):
+        with reading.part(where := f"{name}, line {number}"):
+            if row is None:
+                raise InvalidInput('A quotation mark is out of place. Write "" for one in a cell.')
+            if any(row[len(header) :]):
+                raise InvalidInput(
+                    f"It has {len(row)} cells, but the header has {len(header)}. "
+                    f"Put quotation marks around a cell that holds {delimiter!r}."
+                )
+            if any(row) and row != header:
+                cells = {field: "".join(row[at : at + 1]) for field, at in columns.items()}
+                reading.add(where, _values(cells, day_first))
+    return reading
+
+
+def _find_header(lines: list[str]) -> tuple[int, str, list[str]] | None:
+    """The row that names the most known columns: a title above it may say "Decision" too."""
+    best, most = None, 0
+    for number, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
+        for delimiter in _DELIMITERS:
+            _, row = next(_rows([line[:5000]], 0, delimiter), (0, None))
+            known = set(filter(None, map(_field_of, row or [])))
+            if row and "decision" in known and len(known) > most:
+                best, most = (number, delimiter, row), len(known)
+    return best
+
+
+def _field_of(heading: str) -> str:
+    name = words(heading).replace(" ", "")
+    spellings = ((field, (field, *others)) for field, others in _COLUMNS.items())
+    return next((f for f, names in spellings if name in (re.sub("[ _]", "", n) for n in names)), "")
+
+
+def _columns(header: list[str], where: str, reading: Reading) -> dict[str, int]:
+    """Each field's place in a row. A column with the field's own name beats a synonym."""
+    columns: dict[str, int] = {}
+    places = sorted(range(len(header)), key=lambda at: header[at].lower() not in _COLUMNS)
+    for at in places:
+        field = _field_of(header[at])
+        if field and field not in columns:
+            columns[field] = at
+        elif field and words(header[at]) == words(header[columns[field]]):
+            raise InvalidInput(f'{where}: two columns are named "{header[at]}". Rename one.')
+    unread = [cell for at, cell in enumerate(header) if cell and at not in columns.values()]
+    if unread:
+        why = f"These columns were not read: {shorten(', '.join(unread), 200)}."
+        reading.problems.append(Problem(where, why, "warning"))
+    return columns
+
+
+def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Each row after its first line's number; None for one whose quoting is broken."""
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
+    while start < len(lines):
+        rest = (lines[number] for number in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
+        try:
+            row = [cell.strip() for cell in next(reader)]
+        except csv.Error:
+            # An unclosed quote would swallow the rows below, so go on from the very next line.
+            yield start + 1, None
+            start += 1
+        else:
+            yield start + 1, row
+            start += reader.line_num
+
+
+def _values(cells: dict[str, str], day_first: bool | None) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, cell in cells.items():
+        text = cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+        values[name] = _items(name, text) if name in _LISTS else text
+    values.setdefault("topic", topic_from(values["decision"]))
+    if status := values.get("status"):
+        values["status"] = status if status in STATUSES else read_status(status[:200]) or status
+    if share := re.fullmatch(r"(\d{1,3}(?:[.,]\d{1,20})?) ?(%?)", values.get("importance", "")):
+        values["importance"] = float(share[1].replace(",", ".")) / (100 if share[2] else 1)
+    if values.get("created_at"):
+        values["created_at"] = dates.read_moment(values["created_at"], day_first)
+    return values
+
+
+def _items(name: str, text: str) -> list[Any]:
+    """A cell's list: `a; b`, or a JSON list where an item holds a separator."""
+    if text.startswith('["'):
+        try:
+            return list(json.loads(text))
+        except (ValueError, RecursionError):
+            pass
+    return [item.strip() for item in re.split(_LISTS[name], text) if item.strip()]

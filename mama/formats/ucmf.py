@@ -1,0 +1,154 @@
+"""UCMF: one record a line, as `id|t|who|what|why|whn|whr|tags|c`.
+
+The format defines no escapes, so we add them with a backslash. It has no topic or status
+either: the topic is the first tag, and warnings such as `[superseded]` lead the `what` field.
+"""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime, timedelta, timezone
+from typing import Any
+
+from mama.errors import InvalidInput
+from mama.formats import dates
+from mama.formats.reading import Progress, Reading, counted, numbered_lines, topic_from
+from mama.records import RULING_KINDS, STATUSES, Record, created, labels
+
+HEADER = "id|t|who|what|why|whn|whr|tags|c"
+LEGEND = (
+    f"# {HEADER}; t: P person, Proj project, pref preference, int interest, rel relation, "
+    r"Σ summary; c: importance; -: unknown; \| and \n are escapes"
+)
+TYPES = {
+    "P": "person",
+    "Proj": "project",
+    "pref": "preference",
+    "int": "interest",
+    "rel": "relationship",
+    "goal": "goal",
+    "note": "note",
+    "Σ": "summary",
+}
+
+_FIELD_COUNT = HEADER.count("|") + 1
+_TYPE_BY_NAME = {name.lower(): code for code, word in TYPES.items() for name in (code, word)}
+_ESCAPES = {"\\": "\\", "|": "|", "\n": "n", "\u2028": "L", "\u2029": "P"}
+# A backslash before anything else is the writer's own, as in C:\Users.
+_UNESCAPES = {**{code: char for char, code in _ESCAPES.items()}, **{c: c for c in ",-[#"}}
+_LABELS = (*STATUSES, "failed", "conflict")
+_LABELLED = re.compile(rf"\[((?:{'|'.join(_LABELS)})(?:, (?:failed|conflict)){{0,2}})\] ")
+_TOPIC_TAG = "topic:"
+
+
+def write_line(record: Record) -> str:
+    what = _escaped(record.decision)
+    what = f"\\{what}" if _LABELLED.match(what) else what
+    if warnings := labels(record):
+        what = f"[{', '.join(warnings)}] {what}"
+    tags = (_escaped(tag).replace(",", "\\,") for tag in (_TOPIC_TAG + record.topic, *record.tags))
+    return "|".join(
+        (
+            re.sub("^#", r"\\#", record.id),
+            _type_of(record),
+            _escaped(record.author),
+            what,
+            _escaped(record.reasoning),
+            _when(record),
+            _escaped(str(record.details.get("where", ""))),
+            ",".join(tags),
+            f"{record.importance:g}",
+        )
+    )
+
+
+def recognises(sample: str) -> bool:
+    rows = (_split(line, "|") for line in sample.split("\n")[:20])
+    # Σ is absent from a sample that was read as ASCII.
+    types = (row[1].strip().lower() for row in rows if len(row) == _FIELD_COUNT)
+    return any(name in _TYPE_BY_NAME or name in ("t", "") for name in types)
+
+
+def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading:
+    reading = Reading()
+    for where, line in counted(numbered_lines(data, name, reading), "Reading", on_progress):
+        is_legend = line.startswith(("#", "```")) or HEADER in line.lower().replace(" ", "")[:60]
+        if not is_legend:
+            with reading.part(where):
+                _read_line(line, where, reading)
+    return reading
+
+
+def _read_line(line: str, where: str, reading: Reading) -> None:
+    raw = [field.strip() for field in _split(line, "|")]
+    if len(raw) != _FIELD_COUNT:
+        raise InvalidInput(
+            f"It has {len(raw)} fields, not the {_FIELD_COUNT} of {HEADER}. "
+            r"Write a | in the text as \| and a line break as \n."
+        )
+    label = _LABELLED.match(raw[3])
+    raw[3] = raw[3][label.end() :] if label else raw[3]
+    identifier, type_name, who, what, why, when, place, _, importance = map(_unescaped, raw)
+    tags = [_unescaped(tag.strip()) for tag in _split(raw[7], ",")]
+    is_ours = tags[0].startswith(_TOPIC_TAG)
+    values: dict[str, Any] = {
+        "id": identifier,
+        "topic": tags.pop(0).removeprefix(_TOPIC_TAG) if is_ours else topic_from(what),
+        "decision": what,
+        "reasoning": why,
+        "author": who,
+        "tags": tags,
+        "importance": importance.replace(",", "."),
+        "details": {"where": place} if place else {},
+        **_standing(label[1].split(", ") if label else []),
+    }
+    code = _TYPE_BY_NAME.get(type_name.lower(), type_name)
+    kind = "decision" if code in ("Proj", "pref") else "note"
+    if code not in ("Proj", "note", ""):
+        values["details"]["category"] = TYPES.get(code, code)
+    # These are coarser than what a stored record holds, so they only describe a new one.
+    reading.add(where, values, defaults={"kind": kind, "created_at": _moment(when)})
+
+
+def _standing(warnings: list[str]) -> dict[str, str]:
+    status = next((warning for warning in warnings if warning in STATUSES), "accepted")
+    return {"status": status, **({"outcome": "failed"} if "failed" in warnings else {})}
+
+
+def _type_of(record: Record) -> str:
+    if code := _TYPE_BY_NAME.get(str(record.details.get("category")).lower()):
+        return code
+    return "Proj" if record.kind in RULING_KINDS else "note" if record.kind == "note" else "Σ"
+
+
+def _when(record: Record) -> str:
+    if not record.created_at:
+        return "-"
+    moment = datetime.fromtimestamp(0, timezone.utc) + timedelta(seconds=created(record))
+    return f"{moment.year:04}{moment:%m%dT%H%M}".removesuffix("T0000")
+
+
+def _moment(when: str) -> str:
+    if match := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:T(\d\d)(\d\d)(\d\d)?Z?)?", when):
+        year, month, day, hour, minute, second = match.groups()
+        when = f"{year}-{month}-{day}" + (f"T{hour}:{minute}:{second or '00'}Z" if hour else "")
+    return dates.read_moment(when) if when else ""
+
+
+def _escaped(text: str) -> str:
+    if text in ("", "-"):
+        return "\\-" if text else "-"
+    return re.sub("[\\\\|\n\u2028\u2029]", lambda found: "\\" + _ESCAPES[found[0]], text)
+
+
+def _unescaped(field: str) -> str:
+    if field == "-":
+        return ""
+    return re.sub(r"\\(.)", lambda found: _UNESCAPES.get(found[1], found[0]), field)
+
+
+def _split(text: str, separator: str) -> list[str]:
+    """Split where the separator is not escaped. The parts keep their escapes."""
+    marks = re.finditer(rf"\\.|{re.escape(separator)}", text)
+    cuts = [-1, *(mark.start() for mark in marks if mark[0] == separator), len(text)]
+    return [text[start + 1 : end] for start, end in zip(cuts, cuts[1:])]
