@@ -24,7 +24,7 @@ from mama_daemon.worker import Worker
 
 # Up to this many new records are embedded at once, so that the next prompt finds them.
 INLINE_RECORDS = 16
-_INLINE_SECONDS = 0.3
+_INLINE_SECONDS = 0.5
 _BATCH_RECORDS = 16
 # About 50 ms of the model's work: the longest that a request has to share the processor.
 _STEP_CHARACTERS = 1000
@@ -108,8 +108,8 @@ class VectorIndex:
         names = self._shelves.keys() if projects is None else self._shelves.keys() & set(projects)
         return [self._shelves[name] for name in names]
 
-    def _follow(self, store: Store) -> bool:
-        changes = self._mirror.follow(store)
+    def _follow(self, store: Store, *, compare_all: bool = False) -> bool:
+        changes = self._mirror.follow(store, compare_all=compare_all)
         arrived = []
         for key, before, after in changes:
             if before and after and before[1:] == after[1:]:
@@ -140,10 +140,14 @@ class VectorIndex:
 
     def _embed_inline(self, store: Store, keys: Sequence[int]) -> None:
         deadline = time.monotonic() + _INLINE_SECONDS
+
+        def mind_the_time() -> None:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+
         try:
             for key in keys:
-                if time.monotonic() < deadline:
-                    self._keep([key], self._embed(self._texts(store, [key]), lambda: None))
+                self._keep([key], self._embed(self._texts(store, [key]), mind_the_time))
         except Exception:  # The request goes on. The background job retries, and names the fault.
             log.debug("A new record was left to the background", exc_info=True)
 
@@ -162,7 +166,8 @@ class VectorIndex:
                 packed = self._embed(texts, self._worker.give_way)
                 with self._lock:
                     # A record may have been purged meanwhile: its vectors must not be written.
-                    self._follow(store)
+                    # With no texts at all, the store has changed in a way that the mirror missed.
+                    self._follow(store, compare_all=not texts)
                     self._keep(keys, packed)
 
     def _texts(self, store: Store, keys: Iterable[int]) -> dict[str, list[str]]:

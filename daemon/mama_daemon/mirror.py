@@ -28,12 +28,12 @@ class Mirror:
         self.entries: dict[int, Entry] = {}
         self._newest: dict[int, Entry] = {}
 
-    def follow(self, store: Store) -> list[Change]:
+    def follow(self, store: Store, *, compare_all: bool = False) -> list[Change]:
         """Catch up, and return the changes, oldest first. With none, it costs one indexed query."""
-        if _read(store, "ORDER BY seq DESC LIMIT 1") == self._newest:
+        if not compare_all and _read(store, "ORDER BY seq DESC LIMIT 1") == self._newest:
             return []
         seen = max((entry.seq for entry in self._newest.values()), default=0)
-        if self._has_same_past(store, seen):
+        if not compare_all and self._has_same_past(store, seen):
             rows, changes = _read(store, "WHERE seq > ? ORDER BY seq", seen), []
         else:
             rows = _read(store, "ORDER BY seq")

@@ -146,6 +146,17 @@ def test_a_save_does_not_queue_behind_an_import(store, open_index):
     assert holds(index, urgent) and index.waiting == BULK
 
 
+def test_a_slow_model_does_not_hold_a_request_for_every_new_record(store, open_index, monkeypatch):
+    monkeypatch.setattr(index_module, "_INLINE_SECONDS", 0.05)
+    index = open_index(background=False)
+    index.model.before = lambda: time.sleep(0.06)
+    save_many(store, 3)
+
+    index.catch_up(store)
+
+    assert index.waiting >= 2
+
+
 def test_a_small_project_is_not_crowded_out_by_closer_records_elsewhere(store, open_index):
     others = save_many(store, project="blog")
     own = save(store, "only_one")
