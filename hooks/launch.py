@@ -16,7 +16,6 @@ from mama.processes import command_for  # noqa: E402
 
 
 def main() -> None:
-    runtime.hold_environment()
     data = runtime.plugin_data()
     if sys.argv[1:] == ["mcp"]:
         serve_mcp(data)
@@ -24,7 +23,8 @@ def main() -> None:
         run_cli()
     else:
         installation = finish_setup(data)
-        if os.path.realpath(sys.prefix) == os.path.realpath(installation.environment):
+        if installation.is_running_this_process():
+            runtime.hold_environment()
             run_cli()
         else:
             hand_over(installation.python)
@@ -33,6 +33,9 @@ def main() -> None:
 def serve_mcp(data: runtime.PluginData | None) -> None:
     from mama.mcp import launcher
 
+    found = data.installation() if data else None
+    if found and found.is_running_this_process():
+        runtime.hold_environment()
     # This runs once in each conversation, so it is the moment to clear up after an update.
     if data and data.is_untidy():
         runtime.begin_setup(Home())

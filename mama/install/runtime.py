@@ -33,6 +33,9 @@ class Installation:
         replaced = os.path.exists(os.path.join(self.root, ".orphaned_at"))
         return os.path.isdir(self.root) and not replaced
 
+    def is_running_this_process(self) -> bool:
+        return os.path.realpath(sys.prefix) == os.path.realpath(self.environment)
+
     def as_text(self) -> str:
         return "\n".join([self.python, self.root, self.version, *self.extras, ""])
 
@@ -104,7 +107,9 @@ def begin_setup(home: Home) -> None:
     if data is None or data.failed_just_now() or Lock(data.lock).is_held():
         return
     home.prepare()
-    spawn(sys.executable, "mama.install.setup", home.root, log=setup_log(home))
+    # Not the last version's environment, which set-up is to clear.
+    python = os.path.realpath(getattr(sys, "_base_executable", sys.executable))
+    spawn(python, "mama.install.setup", home.root, log=setup_log(home))
 
 
 def setup_state(home: Home) -> str:

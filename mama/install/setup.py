@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import shutil
 import sys
 import time
@@ -18,9 +17,10 @@ from mama.install.runtime import IN_USE, Installation, PluginData, plugin_data
 from mama.install.tools import TIME_LIMIT_SECONDS, SetupError, failure
 from mama.install.uv import Uv
 from mama.processes import CODE_ROOT, Lock
-from mama.version import VERSION
+from mama.version import VERSION, is_older
 
 Report = Callable[[str], None]
+HANDOVER_SECONDS = 15
 
 
 def main() -> None:
@@ -45,6 +45,7 @@ def main() -> None:
         from mama.daemon_control import wake
 
         wake(Home(sys.argv[1]))
+        _clear_after_handover(data)
 
 
 def ensure(
@@ -129,11 +130,7 @@ def _is_sound(installation: Installation) -> bool:
 
 def _outranks_this_code(other: Installation) -> bool:
     """A conversation left open on an old version must not undo an update. A rollback may."""
-    return _numbers(other.version) > _numbers(VERSION) and other.is_installed()
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in re.findall(r"\d+", version)]
+    return is_older(VERSION, than=other.version) and other.is_installed()
 
 
 def _clear_unused(data: PluginData) -> None:
@@ -150,6 +147,16 @@ def _clear_unused(data: PluginData) -> None:
         named = Installation.read(str(file))
         if file.suffix != ".ready" or named is None or not os.path.isdir(named.environment):
             file.unlink()
+
+
+def _clear_after_handover(data: PluginData) -> None:
+    """The last version's daemon holds its environment until the new daemon has replaced it."""
+    for _ in range(HANDOVER_SECONDS):
+        if not data.is_untidy():
+            return
+        time.sleep(1)
+        with contextlib.suppress(SetupError), _turn(data, _log):
+            _clear_unused(data)
 
 
 def _log(message: str) -> None:

@@ -1,0 +1,46 @@
+"""The manifests and locks agree with the rest of the repository."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+import tomllib
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from mama.version import VERSION
+
+ROOT = Path(__file__).resolve().parents[2]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+WANTED = {"base": PROJECT["dependencies"], **PROJECT["optional-dependencies"]}
+
+
+def pins(name):
+    text = (ROOT / f"locks/{name}.txt").read_text()
+    return [(canonicalize_name(n), v) for n, v in re.findall(r"^(\S+)==(\S+)", text, re.MULTILINE)]
+
+
+def test_both_manifests_are_the_same_file_and_carry_the_version():
+    outer, inner = ROOT / "plugin.json", ROOT / ".claude-plugin/plugin.json"
+
+    assert outer.read_bytes() == inner.read_bytes()
+    assert not outer.is_symlink() and not inner.is_symlink()
+    assert json.loads(inner.read_bytes())["version"] == VERSION
+
+
+@pytest.mark.parametrize("name", WANTED)
+def test_each_lock_satisfies_pyproject(name):
+    locked = pins("base") + pins(name)
+    for requirement in map(Requirement, WANTED[name]):
+        versions = [v for package, v in locked if package == canonicalize_name(requirement.name)]
+
+        assert versions, f"{requirement} is not locked: run scripts/lock"
+        assert all(version in requirement.specifier for version in versions)
+
+
+@pytest.mark.parametrize("name", [*WANTED, "uv"])
+def test_a_lock_holds_only_hashed_pins(name):
+    entry = r"[\w.-]+==[\w.]+( ; [^\n/]+)? \\\n(    --hash=sha256:\w{64}( \\)?\n)+"
+
+    assert re.fullmatch(f"#.*\n({entry})+", (ROOT / f"locks/{name}.txt").read_text())
