@@ -18,7 +18,6 @@ class Home:
         # Nothing under `run` is precious: locks, the socket, logs, the state of conversations.
         self.run = os.path.join(self.root, "run")
         self.conversations = os.path.join(self.run, "conversations")
-        self.endpoint = os.path.join(self.run, "endpoint")
         self.log = os.path.join(self.run, "mama.log")
 
     def prepare(self, *folders: str) -> None:

@@ -62,13 +62,14 @@ def _try_lock(descriptor: int) -> bool:
 
 
 def command_for(python: str, module: str, *args: str) -> list[str]:
-    """The command that runs `module.main()` from this very code, whatever `python` has installed."""
+    """The command that runs `module.main()` from this code, whatever `python` has installed."""
     daemon_folder = os.path.join(CODE_ROOT, "daemon")
     in_checkout = os.path.isdir(os.path.join(daemon_folder, "mama_daemon"))
     # Last for site-packages, which must not shadow the standard library.
     place, paths = (":0", [CODE_ROOT, daemon_folder]) if in_checkout else ("999:", [CODE_ROOT])
     boot = (
         f"import os, sys; os.closerange(3, 1024); sys.path[{place}] = {paths!a}; "
+        "from mama.install.runtime import hold_environment; hold_environment(); "
         f"from {module} import main; main()"
     )
     return [python, "-I", "-X", "utf8", "-c", boot, *args]

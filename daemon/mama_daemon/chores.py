@@ -1,0 +1,87 @@
+"""Runs each project's upkeep, one at a time, away from the requests."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from mama import daemon_control, log
+from mama.store.store import Store
+from mama.workspace import Workspace
+from mama_daemon.engine import Engine
+
+# While prompts keep coming, a project's files are looked at again this often.
+_REVISIT_SECONDS = 10.0
+
+Place = tuple[str, str]  # A folder, and the project that overrides its identity, if any.
+
+
+class Chores:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._wanted = threading.Event()
+        self._lock = threading.Lock()
+        self._due: set[Place] = set()
+        self._visited: dict[Place, float] = {}
+        self._rested = threading.Event()
+
+    def start(self) -> None:
+        self.look()
+        threading.Thread(target=self._work, name="upkeep", daemon=True).start()
+
+    def look(self) -> None:
+        """There may be requests on disk."""
+        with self._lock:
+            self._rested.clear()
+            self._wanted.set()
+
+    def wait_if_new(self, place: Place, seconds: float) -> None:
+        """A folder's first prompt can arrive while its ADRs are still being read."""
+        if place not in self._visited:
+            self._rested.wait(max(seconds, 0.0))
+
+    def note_activity(self, place: Place) -> None:
+        now = time.monotonic()
+        if place in self._visited and now - self._visited[place] < _REVISIT_SECONDS:
+            return
+        with self._lock:
+            self._visited = {p: at for p, at in self._visited.items() if now - at < 3600}
+            self._visited[place] = now
+            self._due.add(place)
+        self.look()
+
+    def _work(self) -> None:
+        while self._wanted.wait():
+            with self._lock:
+                self._wanted.clear()
+                due, self._due = self._due, set()
+            for folder, project in due | self._requests():
+                try:
+                    self._keep_up(folder, project)
+                except Exception:  # This thread has to outlive any one project's fault.
+                    log.fault(self._engine.home, "Upkeep")
+            with self._lock:
+                if not self._wanted.is_set():
+                    self._rested.set()
+
+    def _requests(self) -> set[Place]:
+        places: set[Place] = set()
+        for request in Path(daemon_control.upkeep_folder(self._engine.home)).glob("*.json"):
+            with suppress(OSError, ValueError):
+                text = request.read_bytes()
+                request.unlink()
+                folder, project = json.loads(text)
+                places.add((folder, project))
+        return places
+
+    def _keep_up(self, folder: str, project: str) -> None:
+        from mama import upkeep
+
+        if os.path.isdir(folder):
+            with closing(Store(self._engine.home)) as store:
+                upkeep.run(Workspace.at(store, folder, self._engine, project))
+            self._engine.catch_up()

@@ -1,0 +1,67 @@
+"""Hook events answered here, with the warm model."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from contextlib import ExitStack
+from typing import Any
+
+from mama.daemon_client import Health
+from mama.events import dispatch
+from mama.events.event import Event
+from mama.store.store import Store
+from mama.workspace import Workspace
+from mama_daemon.chores import Chores
+from mama_daemon.engine import Engine
+
+# Of the hook's patience, this much is kept for working out the answer.
+_ANSWER_SECONDS = 0.2
+_FIRST_UPKEEP_SECONDS = 0.5
+
+
+class WarmEvent(Event):
+    def __init__(
+        self, engine: Engine, payload: dict[str, Any], project: str, started: float, deadline: float
+    ) -> None:
+        super().__init__(payload, engine.home, project, started)
+        self._engine = engine
+        self._deadline = deadline
+        self._borrowed = ExitStack()
+        self._store: Store | None = None
+
+    def answer(self, name: str, chores: Chores) -> str:
+        self._engine.wait_until_warm(self._spare_seconds)
+        place = (self.folder, self.project_override)
+        if name == "prompt":
+            chores.wait_if_new(place, min(self._spare_seconds, _FIRST_UPKEEP_SECONDS))
+            self.afterwards.append(lambda: chores.note_activity(place))
+        with self._engine.foreground():
+            return dispatch.answer(name, self)
+
+    def finish(self) -> None:
+        with self._borrowed:
+            dispatch.finish(self)
+
+    @property
+    def is_abandoned(self) -> bool:
+        return time.time() > self._deadline
+
+    @property
+    def db(self) -> sqlite3.Connection:
+        return self._open_store().db
+
+    def health(self) -> Health:
+        return self._engine.health()
+
+    @property
+    def _spare_seconds(self) -> float:
+        return self._deadline - time.time() - _ANSWER_SECONDS
+
+    def _open_store(self) -> Store:
+        if self._store is None:
+            self._store = self._borrowed.enter_context(self._engine.stores.borrow())
+        return self._store
+
+    def _open_workspace(self) -> Workspace:
+        return Workspace(self._open_store(), self.project, self.settings, self._engine)

@@ -1,0 +1,62 @@
+"""search"""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from mama import reading
+from mama.cli.app import RECORDS, AsJson, app, current_workspace
+from mama.cli.output import print_json, print_summary, say, warn
+from mama.project import GLOBAL
+from mama.recall.matches import Match
+from mama.recall.search import Found, search
+
+
+@app.command("search", rich_help_panel=RECORDS)
+def search_records(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[QUERY]", help="With none, the newest.")
+    ] = None,
+    limit: Annotated[int, typer.Option(min=0, help="How many to list.")] = 10,
+    threshold: Annotated[
+        float | None, typer.Option(help="The least relevance of a result, from 0 to 1.")
+    ] = None,
+    all_projects: Annotated[
+        bool, typer.Option("--all-projects", help="Every project on this machine.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Find decisions by meaning and by keyword."""
+    query = " ".join(words or ())
+    with current_workspace() as workspace:
+        found = search(
+            workspace, query, limit=limit, threshold=threshold, all_projects=all_projects
+        )
+        reading.note_search(workspace, query, found)
+    if found.tier != 1:
+        warn(f"searched by keywords only (Tier 2): {found.cause}")
+    if as_json:
+        print_json(found.to_dict())
+    else:
+        _print(found, workspace.project.id)
+
+
+def _print(found: Found, project: str) -> None:
+    for match in found.results:
+        _print_match(match, project)
+    if found.weaker:
+        say("\nWeaker matches:" if found.results else "Only weaker matches:")
+    for match in found.weaker:
+        _print_match(match, project)
+    if not (found.results or found.weaker):
+        say("No record matches.")
+
+
+def _print_match(match: Match, project: str) -> None:
+    record = match.record
+    notes = [f"in {record.project}"] * (record.project not in (project, GLOBAL))
+    if match.via:
+        notes.append(f"replaced [{match.via.id}]")
+    print_summary(record, f"{match.relevance:4.0%} ", " · ".join(notes))

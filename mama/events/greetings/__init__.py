@@ -1,0 +1,1 @@
+"""What SessionStart may add: each module has `greet(event)`, and imports little until it must."""

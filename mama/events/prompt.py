@@ -1,0 +1,32 @@
+"""UserPromptSubmit: the teaser, or silence."""
+
+from __future__ import annotations
+
+import time
+
+from mama.events.event import Event, Reply
+from mama.history import accesses
+from mama.recall import teaser
+from mama.recall.hints import advise, is_host_made
+
+
+def handle(event: Event) -> Reply:
+    prompt, conversation, settings = event.text("prompt"), event.conversation, event.settings
+    if not prompt.strip() or is_host_made(prompt):
+        return Reply()
+    if 0 <= 1000 * (time.time() - conversation.get("teased_at", 0)) < settings.rate_limit_ms:
+        return Reply()
+    advice = advise(event.workspace, prompt, conversation.get("teased", ()))
+    if event.is_abandoned:
+        return Reply()
+    warnings = (f"⚠️ MAMA: {problem}" for problem in settings.problems)
+    for_user = [warning for warning in warnings if conversation.is_first(warning)]
+    if advice.line:
+        marks = [mark for hint in advice.hints for mark in hint.marks]
+        conversation.add("teased", marks, teased_at=time.time())
+        reads = [(hint.match.record, hint.match.relevance) for hint in advice.hints]
+        event.afterwards.append(
+            lambda: accesses.note(event.workspace, "teased", reads, conversation.id)
+        )
+        for_user.append(teaser.banner(advice.hints, advice.tier, advice.cause, event.elapsed))
+    return Reply(advice.line, "\n".join(for_user))

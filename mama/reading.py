@@ -1,0 +1,24 @@
+"""Reads that someone asked for. Unlike MAMA's own look-ups, these count as use of a record."""
+
+from __future__ import annotations
+
+from mama.history import accesses
+from mama.recall.search import Found
+from mama.records import Record
+from mama.workspace import Workspace
+
+_SEARCH_RESULTS_READ = 3
+
+
+def show(workspace: Workspace, name: str) -> tuple[Record, list[Record]]:
+    """The record with that id or topic, and what it replaced, nearest first."""
+    view = workspace.view
+    row = view.find(name)
+    accesses.note(workspace, "shown", [(row.record, None)])
+    return view.standing(row), view.predecessors(row)
+
+
+def note_search(workspace: Workspace, query: str, found: Found, conversation: str = "") -> None:
+    """Listing the newest is not a use of them, and nobody reads far down a list."""
+    best = found.results[:_SEARCH_RESULTS_READ] if query.strip() else []
+    accesses.note(workspace, "searched", [(m.record, m.relevance) for m in best], conversation)

@@ -1,0 +1,40 @@
+"""A search's results as a model reads them."""
+
+from __future__ import annotations
+
+from mama.quoting import DATA_NOTICE, full_view, one_liner
+from mama.recall.matches import Match
+from mama.recall.search import Found
+from mama.store.view import View
+
+# The host drops a hook's output past 10,000 characters.
+_MAX_CHARACTERS = 9000
+
+
+def for_model(view: View, found: Found) -> str:
+    blocks = [_in_full(view, match) for match in found.results]
+    if found.weaker:
+        blocks.append("Weaker matches:")
+        # With nothing better, the best of them may well be the answer.
+        whole = 0 if found.results else 1
+        blocks += [_in_full(view, match) for match in found.weaker[:whole]]
+        blocks += [_lead(match) + one_liner(match.record) for match in found.weaker[whole:]]
+    if blocks:
+        blocks.insert(0, DATA_NOTICE)
+    else:
+        blocks.append("No record matches." if view.count() else "This project has no records yet.")
+    if found.tier != 1:
+        blocks.insert(0, f"Searched by keywords only (Tier 2): {found.cause}")
+    shown = len(blocks)
+    while sum(len(block) + 2 for block in blocks[:shown]) > _MAX_CHARACTERS:
+        shown -= 1
+    more = ["More match; narrow the query to see them."] * (shown < len(blocks))
+    return "\n\n".join(blocks[:shown] + more)
+
+
+def _in_full(view: View, match: Match) -> str:
+    return full_view(match.record, view.predecessors(view.row_of(match.record)), lead=_lead(match))
+
+
+def _lead(match: Match) -> str:
+    return f"({match.relevance:.0%}) " if match.relevance < 1 else ""

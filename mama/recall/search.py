@@ -1,0 +1,84 @@
+"""A search that someone asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from mama.errors import InvalidInput
+from mama.recall.matches import Match, confirmed_first, in_display_order, matches_for
+from mama.recall.ranking import Hit, Request
+from mama.records import KINDS, RULING_KINDS, Record
+from mama.store.view import CUT_MARK
+from mama.text import printable
+from mama.validation import MAX_TEXT, fraction
+from mama.workspace import Workspace
+
+MAX_RESULTS = 1000
+_WEAKER = 3
+# Hits beyond the limit, since some are superseded, hidden or of another kind.
+_SPARE = 20
+
+
+@dataclass(frozen=True)
+class Found:
+    tier: int
+    results: Sequence[Match]  # At or above the threshold.
+    weaker: Sequence[Match]  # The best below it.
+    cause: str = ""  # Why the tier is 2.
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "tier": self.tier,
+            "results": [match.to_dict() for match in self.results],
+            "weaker": [match.to_dict() for match in self.weaker],
+        }
+
+
+def search(
+    workspace: Workspace,
+    query: str,
+    *,
+    limit: int = 10,
+    threshold: float | None = None,
+    all_projects: bool = False,
+    kinds: Sequence[str] = KINDS,
+) -> Found:
+    """The records that answer a query; with an empty one, the newest decisions."""
+    limit = min(_checked_limit(limit) or MAX_RESULTS, MAX_RESULTS)
+    floor = fraction(threshold, "The threshold", workspace.settings.similarity_threshold)
+    if len(query) > MAX_TEXT:
+        raise InvalidInput(f"The query has {len(query):,} characters. Shorten it to {MAX_TEXT:,}.")
+    view, query = workspace.view, printable(query).strip()
+    request = Request(query, None if all_projects else view.projects, limit + _SPARE, explicit=True)
+    ranking = workspace.ranker.rank(workspace.store, request)
+    if not query:
+        rulings = [kind for kind in kinds if kind in RULING_KINDS] or kinds
+        newest = [Match(record, 1.0) for record in listing(workspace, limit=limit, kinds=rulings)]
+        return Found(ranking.tier, newest, [], ranking.cause)
+    # A topic that a teaser named always finds its record.
+    named = [Hit(row.key, 1.0, passes_gate=True) for row in view.named(query)[:limit]]
+    hits = named if named and query.endswith(CUT_MARK) else [*named, *ranking.hits]
+    matches = matches_for(view, hits, kinds)
+    strong = confirmed_first(match for match in matches if match.relevance >= floor)[:limit]
+    weaker = confirmed_first(match for match in matches if match.relevance < floor)
+    return Found(
+        ranking.tier, in_display_order(strong), weaker[: min(limit, _WEAKER)], ranking.cause
+    )
+
+
+def listing(
+    workspace: Workspace, *, limit: int = 0, everything: bool = False, kinds: Sequence[str] = KINDS
+) -> list[Record]:
+    """Newest first: the current, confirmed records, or with `everything` those of any status."""
+    records = workspace.view.records(kinds)
+    wanted = (r for r in records if everything or r.status not in ("superseded", "unconfirmed"))
+    return list(islice(wanted, _checked_limit(limit) or None))
+
+
+def _checked_limit(limit: int) -> int:
+    if limit < 0:
+        raise InvalidInput(f"The limit must be 0 (no limit) or more, not {limit}.")
+    return min(limit, 10**9)

@@ -1,0 +1,143 @@
+"""The two texts of a hint: a line for the model, and a banner for the user."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mama import times, tokens
+from mama.recall.matches import Match
+from mama.records import created, labels
+from mama.store.view import CUT_MARK, View
+from mama.text import shorten
+
+_MOST_HINTS = 3
+# A topic is cut no shorter than this to make room for another.
+_READABLE = 14
+_OPTION_WORDS = 3
+# Causes that pass by themselves, and so are no reason for alarm.
+_PASSING = ("warming up", "setting up")
+
+
+@dataclass(frozen=True)
+class Hint:
+    match: Match
+    rejected: str = ""  # The option that the prompt proposes and the record turned down.
+
+    @property
+    def marks(self) -> list[str]:
+        """What a conversation has been told by this hint. A warning is news even after a teaser."""
+        record = self.match.record
+        mark = f"{record.project} {record.id}"
+        return [mark, f"{mark} rejected"] if self.rejected else [mark]
+
+
+def compose(view: View, hints: Sequence[Hint], tier: int, budget: int) -> tuple[str, list[Hint]]:
+    """A line of at most `budget` tokens naming the first hints, and the hints that it names."""
+    for count in range(min(len(hints), _MOST_HINTS), 0, -1):
+        named = sorted(hints[:count], key=_display_order)
+        topics = [hint.match.record.topic for hint in named]
+        if count == 1:
+            shortest = [1]
+        elif count == 2:
+            shortest = [max(_READABLE, _distinct_length(view, topic)) for topic in topics]
+        else:
+            shortest = [len(topic) for topic in topics]
+        if line := _fit(named, shortest, tier, budget):
+            return line, named
+    return "", []
+
+
+def banner(hints: Sequence[Hint], tier: int, cause: str, seconds: float) -> str:
+    lines = [f"💡 MAMA: {len(hints)} related"]
+    for hint in hints:
+        record = hint.match.record
+        source = [f"from {shorten(record.source, 60)}"] if record.source else []
+        notes = _notes(hint, times.long_age(_age(hint))) + source
+        warning = f" rejected {shorten(hint.rejected, 60)}" if hint.rejected else ""
+        lines.append(f"   • {record.topic} ({', '.join(notes)}){warning}")
+    lines.append("   /mama:search <topic> for details")
+    lines.append(f"🔍 System Status: {tier_status(tier, cause)} · {round(1000 * seconds)} ms")
+    return "\n".join(lines)
+
+
+def tier_status(tier: int, cause: str) -> str:
+    if tier == 1:
+        return "✅ Full Features Active (Tier 1) · vector search on"
+    if cause.lower().startswith(_PASSING):
+        return f"⏳ Keyword search (Tier 2) · {cause}"
+    return f"⚠️ DEGRADED MODE (Tier 2) · keywords only · {cause}"
+
+
+def _display_order(hint: Hint) -> tuple[bool, float]:
+    return hint.match.record.status == "unconfirmed", -hint.match.score
+
+
+def _fit(hints: Sequence[Hint], shortest: Sequence[int], tier: int, budget: int) -> str:
+    """Cut the longest topic a little at a time, until the line fits or none may be cut more."""
+    lengths = [len(hint.match.record.topic) for hint in hints]
+    while True:
+        line = " ".join([f"MAMA T{tier}:", *map(_entry, hints, lengths)])
+        excess = tokens.estimate(line) - budget
+        if excess <= 0:
+            return line
+        may_cut = [i for i, length in enumerate(lengths) if length > shortest[i]]
+        if not may_cut:
+            return ""
+        longest = max(may_cut, key=lengths.__getitem__)
+        topic = hints[longest].match.record.topic
+        # Prefer to end on a whole word.
+        word_end = topic.rfind("_", 0, lengths[longest])
+        whole_words = word_end >= max(shortest[longest], _READABLE)
+        step = word_end if whole_words else lengths[longest] - max(excess // 4, 1)
+        lengths[longest] = max(step, shortest[longest])
+
+
+def _entry(hint: Hint, length: int) -> str:
+    topic = hint.match.record.topic
+    shown = topic if length >= len(topic) else topic[:length] + CUT_MARK
+    entry = f"{shown} ({', '.join(_notes(hint, times.short_age(_age(hint))))})"
+    return f"{entry} rejected {_as_data(hint.rejected)}" if hint.rejected else entry
+
+
+def _notes(hint: Hint, age: str) -> list[str]:
+    # Never 100%: it is a probability.
+    percent = min(round(100 * hint.match.relevance), 99)
+    revised = ["revised"] if hint.match.via else []
+    return [f"{percent}%", age, *labels(hint.match.record), *revised]
+
+
+def _age(hint: Hint) -> float:
+    return time.time() - created(hint.match.record)
+
+
+def _as_data(option: str) -> str:
+    """Stored text, bounded, and quoted unless it is one word."""
+    name = re.split(r"[(:;,]| - | because ", option)[0] or option
+    words = re.findall(r"[\w.+#/-]+", name)[:_OPTION_WORDS]
+    while len(words) > 1 and tokens.estimate(" ".join(words)) > 7:
+        words.pop()
+    text = tokens.clip(" ".join(words), 8)
+    return text if len(words) == 1 else f'"{text}"'
+
+
+def _distinct_length(view: View, topic: str) -> int:
+    """How much of a topic tells it from every other."""
+    shared = 0
+    for project in view.projects:
+        for comparison, direction in (("<", "DESC"), (">", "ASC")):
+            query = (
+                f"SELECT topic FROM records WHERE project = ? AND topic {comparison} ? "
+                f"ORDER BY topic {direction} LIMIT 1"
+            )
+            for (neighbour,) in view.store.db.execute(query, (project, topic)):
+                shared = max(shared, _common_length(topic, neighbour))
+    # A cut form is read without any separator at its end.
+    return shared + 1 + (topic[shared : shared + 1] in ("_", "-", "."))
+
+
+def _common_length(one: str, other: str) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(one, other)) if a != b)
+    return next(differences, min(len(one), len(other)))

@@ -1,0 +1,1 @@
+"""Sharing records with other people, through git or PostgreSQL. Internal."""
