@@ -44,7 +44,7 @@ def serve_mcp(data: runtime.PluginData | None) -> None:
 
 def finish_setup(data: runtime.PluginData) -> runtime.Installation:
     # `mama setup` is the fix for a damaged environment, so it cannot wait for the CLI to load.
-    repair = sys.argv[1:2] == ["setup"]
+    repair = sys.argv[1:2] == ["setup"] and not {"-h", "--help"} & set(sys.argv)
     found = data.installation()
     if found and not repair:
         return found

@@ -28,10 +28,6 @@ import fastapi, httpx, mcp, onnxruntime, sqlite_utils, tokenizers, typer
 """
 
 
-def available_extras() -> list[str]:
-    return sorted({lock.stem for lock in Path(LOCKS).glob("*.txt")} - {"base", "dev", "uv"})
-
-
 def python_of(environment: Path) -> str:
     return str(environment / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python"))
 

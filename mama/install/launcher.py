@@ -54,10 +54,10 @@ def write_launcher(data: PluginData) -> Path:
     return path
 
 
-def path_advice(launcher: Path) -> str | None:
+def path_advice(launcher: Path) -> list[str]:
     """What the user must still do before `mama` runs the launcher, if anything."""
     folders = [os.path.normcase(os.path.abspath(folder)) for folder in os.get_exec_path()]
     if os.path.normcase(launcher.parent) in folders:
-        return None
+        return []
     line = f'export PATH={shlex.quote(str(launcher.parent))}:"$PATH"'
-    return f"{launcher.parent} is not on your PATH. Add this to your shell's profile:\n  {line}"
+    return ["That folder is not on your PATH. Add this to your shell's profile:", f"  {line}"]

@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from mama.errors import InvalidInput
 from mama.home import Home, remove_if_there, write_atomically
 from mama.install import environment
+from mama.install.extras import EXTRAS
 from mama.install.runtime import IN_USE, Installation, PluginData, plugin_data
 from mama.install.tools import TIME_LIMIT_SECONDS, SetupError, failure
 from mama.install.uv import Uv
@@ -52,9 +52,6 @@ def ensure(
     data: PluginData, report: Report, extras: Iterable[str] = (), repair: bool = False
 ) -> Installation:
     """Finish set-up now, or wait for whoever is at it. `repair` replaces a damaged environment."""
-    if unknown := sorted(set(extras) - set(environment.available_extras())):
-        choices = ", ".join(environment.available_extras())
-        raise InvalidInput(f"There is no extra named {unknown[0]!r}. The extras are: {choices}.")
     with _turn(data, report):
         found = data.installation()
         if repair and found and not _is_sound(found):
@@ -83,7 +80,7 @@ def _bring_up_to_date(data: PluginData, extras: Iterable[str], report: Report) -
     found, current = data.installation(), Installation.read(data.current)
     # An update keeps the extras that the user had.
     previous = found or current
-    kept = set(previous.extras if previous else ()) & set(environment.available_extras())
+    kept = set(previous.extras if previous else ()) & set(EXTRAS)
     wanted = sorted({*kept, *extras})
     try:
         python = found.python if found and kept >= set(wanted) else _build(data, wanted, report)

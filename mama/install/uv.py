@@ -61,6 +61,8 @@ class Uv:
 
 
 def _pip_settings(folder: Path) -> dict[str, str]:
+    if os.environ.keys() & {"UV_DEFAULT_INDEX", "UV_INDEX_URL"}:
+        return {}  # this user has configured uv itself
     try:
         listing = run([sys.executable, "-m", "pip", "config", "list"], str(folder))
     except SetupError:
@@ -70,7 +72,7 @@ def _pip_settings(folder: Path) -> dict[str, str]:
     return {
         PIP_SETTINGS[name]: ast.literal_eval(value)
         for name, value in reversed(pairs)
-        if name in PIP_SETTINGS and not (name == "index-url" and "UV_INDEX_URL" in os.environ)
+        if name in PIP_SETTINGS
     }
 
 

@@ -9,6 +9,7 @@ import tomllib
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from mama.install.extras import EXTRAS
 from mama.version import VERSION
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -27,6 +28,12 @@ def test_both_manifests_are_the_same_file_and_carry_the_version():
     assert outer.read_bytes() == inner.read_bytes()
     assert not outer.is_symlink() and not inner.is_symlink()
     assert json.loads(inner.read_bytes())["version"] == VERSION
+
+
+def test_set_up_offers_the_extras_of_pyproject():
+    offered = {name: sorted(needs.values()) for name, needs in EXTRAS.items()}
+
+    assert offered == {name: sorted(WANTED[name]) for name in WANTED.keys() - {"base", "dev"}}
 
 
 @pytest.mark.parametrize("name", WANTED)

@@ -141,7 +141,6 @@ def test_an_extra_is_added_and_kept_through_an_update(machine, plugin):
         code = f"from mama.install.setup import ensure; ensure(plugin_data(), print, [{extra!r}])"
         return machine.run(*plugin.command_for(code), **plugin.from_host)
 
-    assert "The extras are: team." in add("teem").stderr
     assert add("team").returncode == 0
 
     assert list(machine.install("1.1.0").set_up().glob("lib/*/site-packages/teamwork.py"))
