@@ -1,0 +1,84 @@
+"""How likely a claim is to be a lasting decision: logistic regression over its words and cues.
+
+The weights are fitted by scripts/train_capture.py. Fit them again after changing a feature or cue.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from mama.capture import cues
+from mama.capture.names import names_in
+from mama.capture.statements import Claim, gives_reason, substance, turned_down
+from mama.store.terms import STOP_WORDS, stem
+
+WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.txt")
+
+_CUES = ("HABIT", "STANDING", "GENERAL", "DESIGN", "FIGURE", "CONTRAST", "TEMPORARY", "FOR_NOW")
+_CUES += ("SMALL", "CHORE", "TROUBLE", "BACKGROUND", "HEDGE", "HEARSAY", "PAST", "POINTING")
+
+
+def probability(claim: Claim) -> float:
+    weights = _weights()
+    odds = sum(weights.get(name, 0.0) * value for name, value in features(claim).items())
+    return 1 / (1 + math.exp(-max(-30.0, odds)))
+
+
+def features(claim: Claim) -> dict[str, float]:
+    words = _words(claim.text)
+    names = names_in(claim.text)
+    explained = claim.reason or claim.remarks
+    signs = [f"cue:{name}" for name in _CUES if getattr(cues, name).search(claim.text)]
+    signs += [f"why:{name}" for name in _CUES if getattr(cues, name).search(explained)]
+    facts = {
+        "bias": True,
+        claim.role: True,
+        f"{claim.role}:form{claim.form}": True,
+        f"{claim.role}:task": cues.TASK.starts(claim.text),
+        f"{claim.role}:remarks": claim.remarks,
+        f"length{min(len(words) // 3, 4)}": True,
+        "technology": any(name.field for name in names),
+        "name": names,
+        "reason": claim.reason,
+        "argued": gives_reason(claim.sentence),
+        "explained": explained,
+        "rejects": turned_down(claim.sentence),
+        "later clause": claim.lead_up,
+        "hearsay before": cues.HEARSAY.search(claim.lead_up),
+        "ruling elsewhere": claim.rival_form > max(claim.form, 2),
+        "asks next": claim.asks_next,
+    }
+    return {
+        **_spread((f"word:{word}" for word in words), 1.5),
+        **_spread((f"pair:{a}_{b}" for a, b in zip(["^", *words], [*words, "$"])), 1.5),
+        **_spread((f"because:{word}" for word in _words(explained)), 0.7),
+        **dict.fromkeys([*signs, *(name for name, holds in facts.items() if holds)], 1.0),
+        "form": claim.form / 2,
+        "substance": substance(claim.text, bool(explained)) / 2,
+    }
+
+
+def _spread(names: Iterable[str], total: float) -> dict[str, float]:
+    """Long and short texts weigh the same."""
+    distinct = dict.fromkeys(names)
+    return dict.fromkeys(distinct, total / math.sqrt(len(distinct) or 1))
+
+
+def _words(text: str) -> list[str]:
+    """Names and numbers are masked, so that what is learnt of one holds for all."""
+    for name in names_in(text):
+        text = re.sub(rf"(?<!\w){re.escape(name.text)}(?!\w)", "NAME", text)
+    words = re.findall(r"[^\W\d_]+|\d+|:", re.sub(r"['’]", "", text))
+    masked = ("0" if word.isdigit() else word if word == "NAME" else word.lower() for word in words)
+    return [word if word in STOP_WORDS else stem(word) for word in masked]
+
+
+@cache
+def _weights() -> dict[str, float]:
+    with open(WEIGHTS, encoding="utf-8") as file:
+        rows = (line.rstrip("\n").split("\t") for line in file if not line.startswith("#"))
+        return {name: float(weight) for name, weight in rows}

@@ -1,0 +1,70 @@
+"""A message reduced to what its author says in their own words."""
+
+from __future__ import annotations
+
+import re
+
+from mama.redaction import redact
+from mama.text import printable
+from mama.wording import Phrases, sentences, unquoted
+
+MAX_SENTENCE = 600
+MAX_SENTENCES = 60
+
+LIST_MARK = re.compile(r"\s*(?:[-*•+]|#{1,6}|\(?(?:\d{1,2}|[A-Ea-e])[.)])\s+")
+_HOST_TEXT = re.compile(
+    r"\s*(?:<(?:command-|local-command-|task-notification|bash-|teammate-)|/[\w:-]+(?:\s|$)"
+    r"|This session is being continued|\[Request interrupted|Caveat: |Stop hook feedback)"
+)
+# The host wraps what it adds in tags such as <system-reminder> and <ide_selection>.
+_HOST_SPAN = re.compile(r"(?s)<([a-z]+[-_][a-z_-]+)(?: [^<>]{0,200})?>.*?(?:</\1>|\Z)")
+_OUR_TEXT = re.compile(r"\bMAMA(?: T\d|:| [a-z]+ [a-z]+)|/mama:|\(\d{1,3}%, |\[unconfirmed\]")
+_MACHINE_LINE = re.compile(
+    r"""(?x) (?:\t|\ {4})(?!\s*(?:[-*]|\d+\.)\ ) | \s*(?:
+        \[?\d{2,4}[-:/]\d\d[-:/]\d\d | \[?(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL|TODO)\b
+        | \[\w+\] | (?:npm|yarn)\ (?:WARN|ERR|warn|error) | [\w.]*(?:Error|Exception|[Ww]arning):
+        | (?:error|hint|note|fatal|help):\ | \$\  | // | /\* | --\  | @@ | \+ | [{}|] | <\w
+        | \#\ [a-z] | [0-9a-f]{7,40}\  | \S+:\d+: | "\w+": )
+    | .*(?:[{}]|\);)\s*$"""
+)
+_INTRODUCES_PASTE = Phrases(r"""
+    says?|said|wrote|writes|reads|sent|posted|pasted?|quote|excerpt|snippet|output|logs?|error
+    e-?mail(?:ed)?|what \w+ \w+ \w+ed|message|comment|readme|article|blog|post|thread|ticket|changelog|transcript|paragraph
+    translate|proofread|summari[sz]e|rephrase|reword|docs?|text|sentence|draft|example
+""")
+_QUOTATION = re.compile(r"""["“](?:[^\s"“”]+ ){3,}[^"“”]*["”]|`(?:[^\s`]+ ){4,}[^`]*`""")
+
+
+def own_lines(text: str) -> list[str]:
+    """The lines that are neither code, quotation, the host's nor ours. Secrets are removed."""
+    if _HOST_TEXT.match(text):
+        return []
+    spoken = unquoted(_HOST_SPAN.sub("", redact(printable(text))))
+    kept = []
+    is_ours = False
+    for line in spoken.replace("**", "").splitlines():
+        is_ours = bool(_OUR_TEXT.search(line) or (is_ours and LIST_MARK.match(line)))
+        if line.strip() and not is_ours and not _MACHINE_LINE.match(line):
+            kept.append(line.strip())
+    return kept
+
+
+def before_paste(lines: list[str]) -> list[str]:
+    """The lines up to one such as "The vendor wrote:", after which the words are not the user's."""
+    for number, line in enumerate(lines):
+        if line.endswith(":") and _INTRODUCES_PASTE.search(line[-60:]):
+            return lines[:number]
+    return lines
+
+
+def own_sentences(lines: list[str]) -> list[str]:
+    found = []
+    for line in lines:
+        mark = LIST_MARK.match(line)
+        text = line[mark.end() :] if mark else line
+        found += sentences(_QUOTATION.sub('"..."', text[: MAX_SENTENCE * 10]))
+    return [sentence for sentence in found if len(sentence) <= MAX_SENTENCE]
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split()).strip(" ,;:!?-–—。").rstrip(".")

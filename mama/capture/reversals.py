@@ -1,0 +1,167 @@
+"""When a conversation changes its mind, only the last word stands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from mama.capture import cues
+from mama.capture.names import names_in, same_name
+from mama.capture.statements import (
+    Candidate,
+    distinct,
+    is_question,
+    remarks,
+    split_reason,
+    turned_down,
+)
+from mama.capture.topics import purpose, subject
+
+# A new decision is compared with this many before it, which keeps a long conversation linear.
+_REACH = 40
+_FIGURE = re.compile(r"(?i)\b\d+(?: ?(?:(?:sec|min|hour|day|week|month|year)\w*|[kmg]b))?")
+_GIVES_A_FIGURE = re.compile(
+    rf"(?i)(?:(?:let'?s )?(?:make (?:it|that)|go with|do|use) )?({_FIGURE.pattern[4:]})(?: instead)?"
+)
+
+
+class Turn(NamedTuple):
+    """The user's message that is being read."""
+
+    text: str
+    since: int  # The position of the user's message before it: "scratch that" reaches so far back.
+
+
+def settle(standing: list[Candidate], found: list[Candidate], turn: Turn) -> list[Candidate]:
+    """The standing decisions once one turn's new ones have replaced those that they overrule."""
+    kept = list(standing)
+    for new in found:
+        for old in kept[-_REACH:]:
+            is_last = bool(standing) and old is standing[-1] and new is found[0]
+            if _repeats(new, old):
+                kept.remove(old)
+                new = old if old.reasoning or not new.reasoning else new
+            elif _overrules(new, old, turn, is_last):
+                kept.remove(old)
+                new = _in_place_of(new, old)
+        kept.append(new)
+    return kept
+
+
+def after_withdrawal(standing: list[Candidate], turn: Turn) -> list[Candidate]:
+    """The standing decisions after a turn that made none, but may have taken one back."""
+    if not cues.WITHDRAWAL.search(turn.text):
+        return [c for c in standing if c not in standing[-3:] or not _is_dismissed(c, turn)]
+    said = subject(turn.text)
+    named = [c for c in standing[-_REACH:] if any(subject(n.text) & said for n in c.chosen)]
+    withdrawn = named or [c for c in standing[-1:] if c.position >= turn.since]
+    return [candidate for candidate in standing if candidate not in withdrawn]
+
+
+def _is_dismissed(candidate: Candidate, turn: Turn) -> bool:
+    dismissal = (
+        r"(?i)(?:^|[.,] |\bok |\blet'?s )(?:not(?: use)?|no|drop|forget|scrap|ditch) {}(?:$|[.,!])"
+    )
+    return any(re.search(dismissal.format(re.escape(n.text)), turn.text) for n in candidate.chosen)
+
+
+def is_signalled(turn: Turn) -> bool:
+    return bool(cues.REVERSAL.search(turn.text) or cues.WITHDRAWAL.search(turn.text))
+
+
+def bare_rival(standing: list[Candidate], reply: list[str]) -> list[Candidate]:
+    """A change too terse to be a ruling by itself: "on second thought, Vue"."""
+    longest = 8 if any(map(cues.REVERSAL.search, reply)) else 2
+    for new in _plain_claims(reply) if standing else ():
+        if len(new.decision.split()) <= longest and any(are_rivals(new, c) for c in standing[-3:]):
+            return [new]
+    return []
+
+
+def new_figure(standing: list[Candidate], reply: list[str]) -> list[Candidate]:
+    """The last decision with its one figure changed: "actually, make it 30 days"."""
+    figures = _FIGURE.findall(standing[-1].decision) if standing else []
+    if len(figures) != 1 or not any(map(cues.REVERSAL.search, reply)):
+        return []
+    for new in _plain_claims(reply):
+        if given := _GIVES_A_FIGURE.fullmatch(new.decision):
+            unit = figures[0].lstrip("0123456789") if given[1].isdigit() else ""
+            decision = standing[-1].decision.replace(figures[0], given[1] + unit)
+            return [Candidate(decision, new.reasoning, (figures[0],))]
+    return []
+
+
+def _plain_claims(reply: list[str]) -> Iterator[Candidate]:
+    for sentence in reply[:6]:
+        claim, reason = split_reason(cues.FILLER.strip(sentence))
+        if not (is_question(sentence) or cues.HEDGE.search(claim) or cues.TROUBLE.search(claim)):
+            reason = reason or remarks([other for other in reply[:3] if other != sentence])
+            yield Candidate(claim, reason, tuple(turned_down(sentence)))
+
+
+def are_rivals(one: Candidate, other: Candidate) -> bool:
+    """Whether they choose different answers to one question, such as two databases."""
+    pairs = [(a, b) for a in one.chosen for b in other.chosen if a.field and a.field == b.field]
+    return bool(pairs) and not any(same_name(a.text, b.text) for a, b in pairs)
+
+
+def _repeats(new: Candidate, old: Candidate) -> bool:
+    words = subject(new.decision)
+    is_negated = bool(new.rejected) and _rejects(new, old)
+    return (
+        bool(words)
+        and words <= subject(old.decision)
+        and not is_negated
+        and (is_prohibition(new.decision) == is_prohibition(old.decision))
+    )
+
+
+def is_prohibition(decision: str) -> bool:
+    return bool(
+        re.search(r"(?i)^(?:we |let'?s )?(?:no|not|never|don'?t|do not|stop|avoid)\b", decision)
+    )
+
+
+def _rejects(new: Candidate, old: Candidate) -> bool:
+    own = subject(old.decision) - subject(" ".join(old.rejected))
+    if is_prohibition(old.decision):
+        return False
+    return any(new.rejects(name.text) for name in old.chosen) or any(
+        subject(option) and subject(option) <= own for option in new.rejected
+    )
+
+
+def _overrules(new: Candidate, old: Candidate, turn: Turn, is_last: bool) -> bool:
+    is_fresh = is_last and old.position >= turn.since
+    if is_fresh and cues.WITHDRAWAL.search(turn.text):
+        return True
+    purposes = [subject(" ".join(purpose(c.decision))) for c in (new, old)]
+    if all(purposes) and not purposes[0] & purposes[1]:
+        return False
+    if _rejects(new, old) or any(old.rejects(name.text) for name in new.chosen if name.field):
+        return True
+    if are_rivals(new, old):
+        return is_signalled(turn) or new.topic == old.topic or all(purposes)
+    words, old_words = _without_values(new), _without_values(old)
+    shared = len(words & old_words)
+    if words and words == old_words and (len(words) > 1 or is_signalled(turn)):
+        return True
+    is_unrelated = all(any(name.field for name in c.chosen) for c in (new, old)) and not shared
+    is_blunt = not purposes[0] and len(words) <= 2
+    return is_signalled(turn) and (
+        shared >= 2 or (is_fresh and not is_unrelated and bool(shared or is_blunt))
+    )
+
+
+def _without_values(candidate: Candidate) -> set[str]:
+    names = " ".join(name.text for name in names_in(candidate.decision))
+    return {word for word in subject(candidate.decision) - subject(names) if not word[0].isdigit()}
+
+
+def _in_place_of(new: Candidate, old: Candidate) -> Candidate:
+    former = [name.text for name in old.chosen if name.field] + list(old.rejected)
+    dropped = [option for option in former if not subject(option) & subject(new.decision)]
+    topic = new.topic if purpose(new.decision) else old.topic
+    return replace(new, rejected=distinct([*new.rejected, *dropped]), topic=topic)

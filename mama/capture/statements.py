@@ -1,0 +1,202 @@
+"""One sentence taken apart: what it chooses, why, and what it turns down."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mama.capture import cues
+from mama.capture.names import Name, names_in, same_name
+from mama.capture.prose import tidy
+from mama.store.terms import STOP_WORDS, terms
+from mama.wording import Phrases
+
+MAX_REJECTED = 5
+
+_BECAUSE = (
+    r"because(?: of)?|'?cause|cuz|coz|bc|b/c|since|given(?: that)?|due to|so that|otherwise|or else"
+    r"|so(?= (?:we|i|it|its|they|the|that|there|you|no\w*|\w+s|\w+ (?:can|is|are|do\w*|won'?t))\b)"
+    r"|as(?= (?:we|it|its|they|there|that'?s)\b)|to (?:avoid|keep|prevent|save|reduce|stay|cut)"
+    r"|porque|weil|parce que|потому что"
+)
+_BREAK = re.compile(rf"(?i),\s+|\s+[-–—]+\s+|—|，|\s+(?=\(?(?:{_BECAUSE})\b)|(?<!，)(?=因为)")
+_TAKES_TO = re.compile(
+    r"(?i)\b(?:going|want|needs?|ha(?:ve|s)|like|is|you|us|me|plan|prefer|how|not|chose|\w+ing"
+    r"|decided|agreed|opted|best|better)$"
+)
+_REASON = Phrases(rf"{_BECAUSE}|as|so|which|whose|after|(?:the )?reason(?: is| being|:)|因为.*")
+_BARE_CONNECTIVE = Phrases(r"because(?: of)?|'cause|cuz|coz|bc|b/c|since|as|given(?: that)?|which")
+_CONTINUES = Phrases(r"""
+    not|never|no|nor|and|or|but|with|without|instead|rather|only|except|unless|then|for|in|on|at|via
+    using|including|even|plus|e\.g|i\.e|like|always|when|if|one per|all|each|\w+ed (?:at|by|in|to|with)
+""")
+_SETS_THE_SCENE = Phrases(r"for|in|on|when|whenever|if|as for|regarding|from|going|across|as a")
+_POINTS_BACK = Phrases(
+    "(?:so )?(?:that's what|(?:let's |we'll )?(?:use|go with|do) (?:it|that|them))"
+)
+_REQUEST = Phrases("(?:can|could|would) you|please|ok(?:ay)?(?=\\?)|right(?=\\?)")
+_SUBJECT = Phrases(r"it's?|they(?:'re)?|we(?:'re|'ve)?|i(?:'m|'ve)?|that's?|there's?|this|nobody")
+
+_THING = r"(?P<it>[^,;:()]+?)"
+_END = (
+    r"(?=\s*(?:$|[,;:()]|\.(?:\s|$)|\s(?:for|because|since|as|so|and|but|here|anymore|now|going|from"
+    r"|everywhere|when|which|that|if|to|at|in (?:the|this|our)|use|go|we|let'?s|entirely|altogether|please|then)\b))"
+)
+_TURNED_DOWN = tuple(
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        rf"\b(?:instead of|rather than|in place of|as opposed to|(?:decided|opted) against|statt) {_THING}{_END}",
+        rf"\b(?:better|simpler|safer|faster|cheaper)(?: \w+)? than {_THING}{_END}",
+        rf"(?:^|: )(?:use )?[\w-]+ (?:not|over) {_THING}{_END}",
+        rf"(?:, |\band |\bbut |\(| [-–—] )(?:not|never|no) (?!sure|need|that|because|just|exceptions){_THING}{_END}",
+        rf"\b(?:rather|prefer)\b[^,]*? than (?:add |use |have )?{_THING}{_END}",
+        rf"\b(?:prefer|pick\w*|cho\w+|favou?r|with|use|recommend|suggest) [^,]*? over (?!\d){_THING}{_END}",
+        rf"\b(?:replac|swap)\w* (?:out )?{_THING} (?:with|for|by)\b",
+        rf"\b(?:switch|mov|migrat|go|chang)\w* (?:[\w-]+ ){{0,3}}(?:from|off(?: of)?) {_THING}{_END}",
+        rf"(?:^|: )(?:no(?: more)?|forget(?: about)?|scrap|ditch|drop) (?!both|that|it\b){_THING}{_END}",
+        rf"\b(?:(?:don'?t|never|won'?t|not(?: going to)?|stop) (?:use|using|add|adopt)|avoid|ditching) {_THING}{_END}",
+        rf"(?:^|, |\bso |\band ){_THING} (?:(?:is|are) (?:out|overkill|off the table|banned|a no)\b|won'?t do)",
+        # A reason that blames something: "Nested sets make writes too costly".
+        r"(?:^|, |\band )(?!(?:the|our|my|this|that|it|its|they|we|i|you|there|any\w*|no\w*)\b)"
+        r"(?P<it>[\w.-]+(?: [\w.-]+){0,2}?) (?:(?:is|are|was|were|would be|makes? \w+) (?:too|a pain"
+        r"|fragile|unreadable|painful|causing)|(?:kept|keeps) \w+ing|ha(?:s|ve) (?:burned|bitten))\b",
+    )
+)
+_LEADS_AN_OPTION = Phrases("the|an?|any|our|in|on|with|via|to|use|using|adding|going with|doing")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A decision found in a conversation."""
+
+    decision: str
+    reasoning: str = ""
+    rejected: tuple[str, ...] = ()
+    topic: str = ""
+    position: int = 0  # Of the message that settled it.
+
+    @property
+    def chosen(self) -> list[Name]:
+        """The named things that it is for."""
+        return [name for name in names_in(self.decision) if not self.rejects(name.text)]
+
+    def rejects(self, name: str) -> bool:
+        return any(
+            same_name(name, option) or any(same_name(name, word) for word in option.split())
+            for option in self.rejected
+        )
+
+
+class Claim(NamedTuple):
+    """Part of a sentence that may be a decision, in its setting."""
+
+    role: str
+    sentence: str
+    text: str
+    reason: str
+    form: int  # How firmly it is put.
+    rival_form: int  # How firmly anything near it is put.
+    lead_up: str = ""
+    remarks: str = ""  # Neighbouring sentences that could be its reason.
+    asks_next: bool = False
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.endswith(("?", "？")) or bool(cues.QUESTION.starts(cues.FILLER.strip(sentence)))
+
+
+def remarks(sentences: list[str]) -> str:
+    """Those of the sentences that could be a reason: they state something and ask for nothing."""
+    said = (cues.ASSENT.strip(cues.FILLER.strip(s)) for s in sentences if not is_question(s))
+    return ". ".join(tidy(s) for s in said if len(s.split()) >= 2 and not cues.TASK.starts(s))
+
+
+def clauses(sentence: str) -> list[tuple[int, int]]:
+    """The start and end of each clause."""
+    spans, start = [], 0
+    for gap in _BREAK.finditer(sentence):
+        if sentence.startswith("to ", gap.end()) and _TAKES_TO.search(sentence[: gap.start()]):
+            continue
+        if gap.start() > start:
+            spans.append((start, gap.start()))
+        start = gap.end()
+    return [*spans, (start, len(sentence))]
+
+
+def split_reason(sentence: str, head: int = 0) -> tuple[str, str]:
+    """The claim around the clause numbered `head`, and the rest as its reason."""
+    spans = clauses(sentence)
+    parts = [sentence[start:end] for start, end in spans]
+    first = last = head
+    while first and (_is_lead_in(parts[first - 1]) or _POINTS_BACK.starts(parts[first])):
+        first -= 1
+    while last + 1 < len(parts) and _is_continuation(parts[last + 1]):
+        last += 1
+    end = next((s for s, e in spans[last + 1 :] if _REQUEST.starts(sentence[s:e])), None)
+    before, after = tidy(sentence[: spans[first][0]]), tidy(sentence[spans[last][1] : end])
+    reason = _BARE_CONNECTIVE.strip((after or before).strip("，").removeprefix("("))
+    claim = re.sub(
+        r",? (?:mainly|mostly|simply|btw)$", "", sentence[spans[first][0] : spans[last][1]]
+    )
+    return tidy(claim), reason
+
+
+def _is_lead_in(clause: str) -> bool:
+    is_short = len(clause.split()) <= 3 and not _SUBJECT.starts(clause)
+    return bool(is_short or _SETS_THE_SCENE.starts(clause)) and not _REASON.starts(clause)
+
+
+def _is_continuation(clause: str) -> bool:
+    if _REASON.starts(clause.lstrip("(")) or _SUBJECT.starts(cues.FILLER.strip(clause)):
+        return False
+    is_item = len(clause.split()) == 1 or re.fullmatch(r"[A-Z]\S+ for(?: \S+){1,3}", clause)
+    return bool(_CONTINUES.starts(clause) or is_item)
+
+
+def is_reason(clause: str) -> bool:
+    return bool(_BARE_CONNECTIVE.starts(clause))
+
+
+def gives_reason(text: str) -> bool:
+    return bool(re.search(rf"(?i)\b(?:{_BECAUSE}|which|reason)\b", text))
+
+
+def turned_down(text: str) -> list[str]:
+    """The options that the text rules out in so many words."""
+    found = (match["it"] for pattern in _TURNED_DOWN for match in pattern.finditer(text))
+    options = (part for phrase in found for part in re.split(r" n?or ", phrase))
+    bare = (tidy(_LEADS_AN_OPTION.strip(option.replace("`", ""))) for option in options)
+    return [option for option in bare if len(option.split()) <= 6 and terms(option)]
+
+
+def distinct(options: Iterable[str]) -> tuple[str, ...]:
+    kept: list[str] = []
+    for option in options:
+        words = set(terms(option))
+        is_known = any(same_name(option, other) or words <= set(terms(other)) for other in kept)
+        if not is_known and option.lower() not in STOP_WORDS and len(kept) < MAX_REJECTED:
+            kept.append(option)
+    return tuple(kept)
+
+
+def substance(claim: str, has_reason: bool) -> int:
+    """How much a claim looks like something that will still matter next month."""
+    names = names_in(claim)
+    design = {word.lower() for word in cues.DESIGN.pattern.findall(claim)}
+    is_habit = cues.HABIT.search(claim)
+    merits = (
+        2 if any(name.field for name in names) else bool(names),
+        2 if cues.STANDING.search(claim) else bool(cues.GENERAL.search(claim)),
+        min(len(design) + bool(cues.FIGURE.search(claim)), 1 + has_reason),
+        bool(cues.CONTRAST.search(claim)),
+        has_reason,
+    )
+    faults = (
+        4 * bool(cues.TEMPORARY.search(claim)),
+        3 * bool(cues.CHORE.search(claim) and not is_habit),
+        2 * bool(cues.SMALL.search(claim) and not cues.STANDING.search(claim)),
+        bool(cues.FOR_NOW.search(claim)),
+    )
+    return sum(merits) - sum(faults)
