@@ -1,4 +1,3 @@
-# shellcheck shell=sh
 # Chooses the interpreter for hooks/run and bin/mama, which set $root to the plugin's folder.
 # Once set-up has finished, only shell builtins run here: every prompt waits for this file.
 

@@ -21,6 +21,7 @@ from mama.version import VERSION, is_older
 
 Report = Callable[[str], None]
 HANDOVER_SECONDS = 15
+LOG_LIMIT_BYTES = 500_000
 
 
 def main() -> None:
@@ -33,6 +34,8 @@ def main() -> None:
     lock = Lock(data.lock)
     if not lock.acquire(wait=1) or data.failed_just_now():
         return
+    if os.fstat(sys.stdout.fileno()).st_size > LOG_LIMIT_BYTES:
+        os.ftruncate(sys.stdout.fileno(), 0)
     was_missing = data.installation() is None
     try:
         _bring_up_to_date(data, (), _log)
@@ -109,9 +112,11 @@ def _build(data: PluginData, extras: list[str], report: Report) -> str:
         environment.install(uv, folder, extras)
         environment.check(folder)
         (folder / IN_USE).touch()
-    except (SetupError, OSError) as error:
+    except Exception as error:  # Unrecorded, a failure would read "setting up" for ever.
         shutil.rmtree(folder, ignore_errors=True)
-        raise error if isinstance(error, SetupError) else failure(str(error)) from None
+        if isinstance(error, SetupError):
+            raise
+        raise failure(f"{type(error).__name__}: {error}") from error
     shutil.rmtree(uv.own_cache, ignore_errors=True)
     report(f"Installed in {time.monotonic() - started:.0f} s")
     return environment.python_of(folder)

@@ -6,6 +6,7 @@ import os
 import platform
 import signal
 import sys
+import sysconfig
 import tarfile
 import venv
 from pathlib import Path
@@ -167,6 +168,34 @@ def test_python_39_sets_up_on_a_newer_one_or_says_that_there_is_none(machine, pl
     (machine.bin / f"python3.{sys.version_info.minor}").symlink_to(machine.python)
 
     assert os.path.realpath(plugin.set_up() / "bin/python") == machine.python
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="the download that it describes is Linux's")
+def test_python_39_alone_fetches_a_newer_one_into_the_data_folder(machine, plugin, old_python):
+    (machine.bin / "python3").unlink()
+    (machine.bin / "python3").symlink_to(old_python)
+    major, minor, patch = sys.version_info[:3]
+    unwanted = {"site-packages", "test", "__pycache__"}
+    with tarfile.open(machine.index.folder / "python.tar.gz", "w:gz", compresslevel=1) as archive:
+        archive.add(machine.python, f"python/bin/python3.{minor}")
+        archive.add(
+            sysconfig.get_path("stdlib"),
+            f"python/lib/python3.{minor}",
+            filter=lambda file: None if Path(file.name).name in unwanted else file,
+        )
+    download = {
+        **{"name": "cpython", "major": major, "minor": minor, "patch": patch, "prerelease": ""},
+        **{"os": "linux", "libc": "gnu", "arch": {"family": platform.machine(), "variant": None}},
+        **{"url": f"{machine.index.url}/python.tar.gz", "sha256": None, "variant": None},
+    }
+    (machine.home / "downloads.json").write_text(json.dumps({"only": download}))
+
+    environment = plugin.set_up(
+        UV_PYTHON_DOWNLOADS=None, UV_PYTHON_DOWNLOADS_JSON_URL=str(machine.home / "downloads.json")
+    )
+
+    assert (environment / "bin/python").resolve().is_relative_to(machine.data / "pythons")
 
 
 def test_pips_mirror_is_used(machine, plugin):
