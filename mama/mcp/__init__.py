@@ -1,0 +1,1 @@
+"""The MCP server. All but `server` and `http` need only the standard library, as set-up does."""

@@ -1,0 +1,31 @@
+"""How the plugin starts the MCP server: on any Python from 3.9, whether set-up has ended or not."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from mama.home import Home
+from mama.install import runtime
+from mama.processes import command_for
+
+
+def main() -> None:
+    home = Home()
+    python = runtime.interpreter(home)
+    if python is None:
+        from mama.mcp import stdio
+        from mama.mcp.stand_in import StandIn
+
+        StandIn(*stdio.claim()).serve()
+    elif sys.platform == "win32":
+        import subprocess
+
+        # There, exec would look to the client as if the server had ended.
+        sys.exit(subprocess.call(server_command(python)))
+    else:
+        os.execvp(python, server_command(python))
+
+
+def server_command(python: str) -> list[str]:
+    return command_for(python, "mama.mcp.main")

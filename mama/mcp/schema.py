@@ -1,0 +1,121 @@
+"""The little JSON Schema that tools use, and checking arguments against it.
+
+Tools run before any library is installed, so this cannot be left to one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from mama.errors import InvalidInput
+from mama.redaction import redact
+from mama.text import shorten
+
+Schema = dict[str, Any]
+Arguments = dict[str, Any]
+
+_TYPES: dict[str, tuple[tuple[type, ...], str]] = {
+    "string": ((str,), "text"),
+    "integer": ((int,), "a whole number"),
+    "number": ((int, float), "a number"),
+    "boolean": ((bool,), "true or false"),
+    "array": ((list,), "a list"),
+    "object": ((dict,), "an object"),
+}
+
+
+def text(description: str = "", **rules: object) -> Schema:
+    return _schema("string", description, rules)
+
+
+def choice(values: Sequence[str], description: str = "", **rules: object) -> Schema:
+    return text(description, enum=list(values), **rules)
+
+
+def integer(low: int, high: int, description: str = "", **rules: object) -> Schema:
+    return _schema("integer", description, {"minimum": low, "maximum": high, **rules})
+
+
+def number(low: float, high: float, description: str = "", **rules: object) -> Schema:
+    return _schema("number", description, {"minimum": low, "maximum": high, **rules})
+
+
+def flag(description: str = "", **rules: object) -> Schema:
+    return _schema("boolean", description, rules)
+
+
+def listed(items: Schema, description: str = "", **rules: object) -> Schema:
+    return _schema("array", description, {"items": items, **rules})
+
+
+def texts(description: str = "", **rules: object) -> Schema:
+    return listed(text(), description, **rules)
+
+
+def anything(description: str = "") -> Schema:
+    """An object with any keys."""
+    return _schema("object", description, {})
+
+
+def fields(
+    required: Mapping[str, Schema] | None = None, optional: Mapping[str, Schema] | None = None
+) -> Schema:
+    """An object that refuses other keys, unless `additionalProperties` is then set on it."""
+    schema = _schema("object", "", {"properties": {**(required or {}), **(optional or {})}})
+    return {**schema, "required": list(required)} if required else schema
+
+
+def checked(value: Any, schema: Schema, name: str = "") -> Any:
+    """The value with its defaults filled in. A null counts as left out."""
+    kind = schema["type"]
+    if kind == "integer" and isinstance(value, float) and value.is_integer():
+        value = int(value)
+    # Models often give one entry bare. A list written as text would be misread, so it is refused.
+    if kind == "array" and isinstance(value, str) and not value.lstrip().startswith("["):
+        value = [value]
+    types, wanted = _TYPES[kind]
+    if type(value) not in types:
+        raise InvalidInput(f"{name or 'arguments'} must be {wanted}, not {shown(value)}.")
+    if "enum" in schema:
+        return _chosen(value, schema["enum"], name)
+    if "minimum" in schema and not schema["minimum"] <= value <= schema["maximum"]:
+        bounds = f"from {schema['minimum']} to {schema['maximum']}"
+        raise InvalidInput(f"{name} must be {wanted} {bounds}, not {shown(value)}.")
+    if "items" in schema:
+        return [checked(item, schema["items"], f"{name}[{at}]") for at, item in enumerate(value)]
+    return _checked_fields(value, schema, name) if "properties" in schema else value
+
+
+def shown(value: object) -> str:
+    """A caller's value, fit for an error message."""
+    return repr(shorten(redact(str(value)[:5000]), 40))
+
+
+def _schema(kind: str, description: str, rules: Mapping[str, object]) -> Schema:
+    return {"type": kind, **({"description": description} if description else {}), **rules}
+
+
+def _chosen(value: str, choices: Sequence[str], name: str) -> str:
+    for known in choices:
+        if known.lower() == value.strip().lower():
+            return known
+    raise InvalidInput(f"{name} {shown(value)} is unknown. Use one of: {', '.join(choices)}.")
+
+
+def _checked_fields(value: Arguments, schema: Schema, name: str) -> Arguments:
+    known: dict[str, Schema] = schema["properties"]
+    prefix = f"{name}." if name else ""
+    given = {key: item for key, item in value.items() if item is not None}
+    unknown = [key for key in given if key not in known]
+    if unknown and not schema.get("additionalProperties"):
+        fix = f"Use: {', '.join(known)}." if known else "Give none."
+        raise InvalidInput(f"There is no argument {shown(prefix + unknown[0])}. {fix}")
+    if missing := [prefix + key for key in schema.get("required", ()) if key not in given]:
+        raise InvalidInput(f"Missing {', '.join(missing)}. Add that and call again.")
+    for key, rules in known.items():
+        if key in given:
+            given[key] = checked(given[key], rules, prefix + key)
+        elif "default" in rules:
+            given[key] = rules["default"]
+    return given
