@@ -14,8 +14,6 @@ from mama.project import GLOBAL
 from mama.records import RULING_KINDS, Record, created
 from mama.store.view import View
 
-FORMATS = ("jsonl", "madr", "ucmf", "csv")
-
 
 def exported(view: View, format_name: str) -> list[Record]:
     """The records as they stand, oldest first, less those that the format could not mark."""

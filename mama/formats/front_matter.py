@@ -13,7 +13,7 @@ MAX_LENGTH = 200_000
 MAX_DEPTH = 16
 
 _CLOSERS = {"---": r"^(?:---|\.\.\.)[ \t]*$", "+++": r"^\+\+\+[ \t]*$"}
-_PAIR = re.compile(r"""^["']?([^\W\d][\w -]{0,40})["']?[ \t]?[:=](.*)$""", re.MULTILINE)
+_PAIR = re.compile(r"""^ {0,4}["']?([^\W\d][\w -]{0,40})["']?[ \t]?[:=](.*)$""", re.MULTILINE)
 # The base loader leaves every value as text; the safe loader would read `0010` as 8.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 

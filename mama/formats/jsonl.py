@@ -22,11 +22,11 @@ def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading
     reading = Reading()
     lines = numbered_lines(data, name, reading)
     if (items := _whole_document([line for _, line in lines])) is not None:
-        for number, item in enumerate(counted(items, "Reading", on_progress), 1):
+        for number, item in enumerate(counted(items, on_progress), 1):
             with reading.part(where := f"{name}, item {number}"):
                 reading.add(where, _values(item))
         return reading
-    for where, line in counted(lines, "Reading", on_progress):
+    for where, line in counted(lines, on_progress):
         with reading.part(where):
             reading.add(where, _values(_parsed(line)))
     return reading

@@ -142,7 +142,9 @@ class Plan:
         return confined, Problem(entry.where, why, "warning")
 
     def _is_within_reach(self, record_id: str) -> bool:
-        row = self._store.row(self._view.project.id, record_id)
+        row = self._store.row(self._view.project.id, record_id) or self._store.row(
+            GLOBAL, record_id
+        )
         if row:
             return self._may_change(row)
         return record_id in self._reading.entries or record_id in self._reading.neighbours

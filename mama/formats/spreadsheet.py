@@ -88,7 +88,7 @@ def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading
     rows = list(_rows(lines, start + 1, delimiter))
     at = columns.get("created_at", len(header))
     day_first = dates.day_comes_first(row[at] for _, row in rows if row and len(row) > at)
-    for number, row in counted(rows, "Reading", on_progress):
+    for number, row in counted(rows, on_progress):
         with reading.part(where := f"{name}, line {number}"):
             if row is None:
                 raise InvalidInput('A quotation mark is out of place. Write "" for one in a cell.')
@@ -108,7 +108,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]] | None:
     best, most = None, 0
     for number, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
         for delimiter in _DELIMITERS:
-            _, row = next(_rows([line[:5000]], 0, delimiter), (0, None))
+            row, _ = _first_row([line[:5000]], delimiter)
             known = set(filter(None, map(_field_of, row or [])))
             if row and "decision" in known and len(known) > most:
                 best, most = (number, delimiter, row), len(known)
@@ -143,16 +143,21 @@ def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, l
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
     while start < len(lines):
         rest = (lines[number] for number in range(start, len(lines)))
-        reader = csv.reader(rest, delimiter=delimiter, strict=True, skipinitialspace=True)
-        try:
-            row = [cell.strip() for cell in next(reader)]
-        except csv.Error:
-            # An unclosed quote would swallow the rows below, so go on from the very next line.
-            yield start + 1, None
-            start += 1
-        else:
-            yield start + 1, row
-            start += reader.line_num
+        row, length = _first_row(rest, delimiter)
+        if row is None:  # Someone who types a row may leave spaces after a closing quote.
+            tidied = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', lines[start])
+            row, length = _first_row([tidied], delimiter)
+        yield start + 1, row
+        start += length
+
+
+def _first_row(lines: Iterable[str], delimiter: str) -> tuple[list[str] | None, int]:
+    """A row and its number of lines. A broken one counts as one line, to spare those below."""
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    try:
+        return [cell.strip() for cell in next(reader, [])], reader.line_num
+    except csv.Error:
+        return None, 1
 
 
 def _values(cells: dict[str, str], day_first: bool | None) -> dict[str, Any]:

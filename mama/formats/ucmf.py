@@ -34,7 +34,6 @@ TYPES = {
 _FIELD_COUNT = HEADER.count("|") + 1
 _TYPE_BY_NAME = {name.lower(): code for code, word in TYPES.items() for name in (code, word)}
 _ESCAPES = {"\\": "\\", "|": "|", "\n": "n", "\u2028": "L", "\u2029": "P"}
-# A backslash before anything else is the writer's own, as in C:\Users.
 _UNESCAPES = {**{code: char for char, code in _ESCAPES.items()}, **{c: c for c in ",-[#"}}
 _LABELS = (*STATUSES, "failed", "conflict")
 _LABELLED = re.compile(rf"\[((?:{'|'.join(_LABELS)})(?:, (?:failed|conflict)){{0,2}})\] ")
@@ -49,7 +48,7 @@ def write_line(record: Record) -> str:
     tags = (_escaped(tag).replace(",", "\\,") for tag in (_TOPIC_TAG + record.topic, *record.tags))
     return "|".join(
         (
-            re.sub("^#", r"\\#", record.id),
+            re.sub("^(?=#|-$)", r"\\", record.id),
             _type_of(record),
             _escaped(record.author),
             what,
@@ -57,7 +56,7 @@ def write_line(record: Record) -> str:
             _when(record),
             _escaped(str(record.details.get("where", ""))),
             ",".join(tags),
-            f"{record.importance:g}",
+            str(record.importance).removesuffix(".0"),
         )
     )
 
@@ -71,7 +70,7 @@ def recognises(sample: str) -> bool:
 
 def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading:
     reading = Reading()
-    for where, line in counted(numbered_lines(data, name, reading), "Reading", on_progress):
+    for where, line in counted(numbered_lines(data, name, reading), on_progress):
         is_legend = line.startswith(("#", "```")) or HEADER in line.lower().replace(" ", "")[:60]
         if not is_legend:
             with reading.part(where):
@@ -84,13 +83,14 @@ def _read_line(line: str, where: str, reading: Reading) -> None:
     if len(raw) != _FIELD_COUNT:
         raise InvalidInput(
             f"It has {len(raw)} fields, not the {_FIELD_COUNT} of {HEADER}. "
-            r"Write a | in the text as \| and a line break as \n."
+            r"Keep each record on one line, and write a | in its text as \|."
         )
     label = _LABELLED.match(raw[3])
     raw[3] = raw[3][label.end() :] if label else raw[3]
-    identifier, type_name, who, what, why, when, place, _, importance = map(_unescaped, raw)
-    tags = [_unescaped(tag.strip()) for tag in _split(raw[7], ",")]
-    is_ours = tags[0].startswith(_TOPIC_TAG)
+    is_ours = raw[7].startswith(_TOPIC_TAG)
+    as_text = _unescaped if is_ours else _literal
+    identifier, type_name, who, what, why, when, place, _, importance = map(as_text, raw)
+    tags = [as_text(tag.strip()) for tag in _split(raw[7], ",")]
     values: dict[str, Any] = {
         "id": identifier,
         "topic": tags.pop(0).removeprefix(_TOPIC_TAG) if is_ours else topic_from(what),
@@ -145,6 +145,11 @@ def _unescaped(field: str) -> str:
     if field == "-":
         return ""
     return re.sub(r"\\(.)", lambda found: _UNESCAPES.get(found[1], found[0]), field)
+
+
+def _literal(field: str) -> str:
+    """Another tool's backslashes are its text's own, as in a Windows path."""
+    return "" if field == "-" else field.replace("\\|", "|")
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -12,19 +11,22 @@ from mama.errors import InvalidInput
 from mama.formats import front_matter
 from mama.formats.adr import madr, markup, status
 from mama.formats.adr.options import rejected_options
-from mama.formats.adr.outline import LINE_PREFIX, Section, fields, labelled, outline, paragraphs
-from mama.formats.adr.vocabulary import field_of, plain, role_of, words
+from mama.formats.adr.outline import LINE_PREFIX, Section, fields, labelled, outline
+from mama.formats.adr.page import OPTION_ROLES, Page
+from mama.formats.adr.vocabulary import plain, role_of, words
 from mama.records import slug
 from mama.text import shorten
 
 _NUMBER = r"(?:[A-Za-z]{1,8}-)?(?:ADR|MADR|DR|AD|RFC)[ _#-]{0,2}\d{1,8}(?![^\W_])"
 _TITLE_PREFIX = re.compile(
-    rf"(?:.{{0,40}} - )?\[?{_NUMBER}\]?[ .:–—-]*|\d{{1,8}}(?:[.:)] | ?[–—-] ?(?!\d))|0\d{{1,5}} "
+    rf"(?:.{{0,40}} - )?\[?{_NUMBER}\]?[ .:–—-]*|\d{{1,8}}(?:[.:)] | [–—-] |[–—-](?=(?-i:[A-Z])))|0\d{{1,5}}[ _-]+"
     r"|(?:architectur(?:e|al) decision record|decision record|decision|adr|title) ?\d*(?::| -) ",
     re.IGNORECASE,
 )
+_STATUS_MARK = re.compile(r"[\[(](?:superseded|deprecated|rejected|draft|proposed)[\])]", re.I)
 _PLACEHOLDER = re.compile(
-    r"^(?:\{.*\}|<.*>|(?:adr |decision record |short )?(?:title|template)(?: \(.*| of .*|, .*)?)$",
+    r"^(?:\{.*\}|<.*>|(?:number\. |(?:adr.?)?[nx]{3,4}\W+)?"
+    r"(?:adr |decision record |decision |short )?(?:title|template)(?: \(.*| of .*|, .*)?)$",
     re.IGNORECASE,
 )
 _TEMPLATE_NAME = re.compile(
@@ -33,9 +35,10 @@ _TEMPLATE_NAME = re.compile(
 )
 _INDEX_NAMES = ("index", "readme", "toc", "summary", "contents", "contributing", "changelog")
 _Y_STATEMENT = re.compile(r"\bin the context of\b.{1,900}?\bwe (?:have )?(?:decided|chose)\b", re.I)
+_INDEX_ENTRY = re.compile(r"\s*[-*+|\d][^\[]{0,20}\[[^\]]*\]\([^):]*\.(?:md|adoc|rst)\)")
 _CONFLICT = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _REASONS = ("rationale", "background", "context", "consequences")
-_NOT_DECISION = (*_REASONS, "comparison", "options", "rejected", "status", "links")
+_NOT_DECISION = (*_REASONS, *OPTION_ROLES, "status", "links")
 
 
 class NotAnAdr(InvalidInput):
@@ -66,9 +69,9 @@ def read_adr(text: str, path: str) -> Adr:
     if own is None and _TEMPLATE_NAME.fullmatch(words(name.stem)):
         raise NotAnAdr("It is a template.")
     markdown = markup.as_markdown(own.head if own else body, name.suffix.lower())
-    page = _Page(front, outline(markdown))
+    page = Page(front, outline(markdown))
     if not page.having("decision"):
-        page = _Page(front, outline(markdown, labels_are_headings=True))
+        page = Page(front, outline(markdown, labels_are_headings=True))
     adr = Adr({}, page.date(), _number(name, page.title))
     if own and "decision" in own.values:
         adr.values = own.values
@@ -76,118 +79,54 @@ def read_adr(text: str, path: str) -> Adr:
         adr.values = {**_content(page, name, adr.warnings), **(own.values if own else {})}
     adr.superseded_by, adr.supersedes = page.supersessions()
     adr.values["status"] = _status(page, name, adr)
+    if adr.values["status"] == "superseded" and not adr.superseded_by:
+        adr.superseded_by = re.findall(
+            r"(?i)\b(?:super[sc]eded|replaced)\b.*\d.*", page.first("status")
+        )
     return adr
 
 
-class _Page:
-    """A document's sections, and the fields in the places where ADRs keep them."""
-
-    def __init__(self, front: dict[str, Any], root: Section) -> None:
-        self.root = root
-        self.sections = list(root.walk())
-        self.front = front
-        self.fields: defaultdict[str, list[str]] = defaultdict(list)
-        for key, value in front.items():
-            if items := front_matter.as_list(value):
-                self.fields[field_of(key)].append("\n".join(i[:LINE_PREFIX] for i in items[:40]))
-        top = self._title_section()
-        self.head = [root, top] if top else [root]
-        for section in self.sections:
-            self._collect_fields(section)
-        self.title = top.heading if top else plain(self.first("title").partition("\n")[0])
-
-    def _title_section(self) -> Section | None:
-        if not self.root.children:
-            return None
-        top = self.root.children[0]
-        # "Decision: use Redis" and "Options for caching" are titles, though they sound like parts.
-        is_alone = len(self.root.children) == 1 and top.children and len(top.heading.split()) > 1
-        if top.role and not is_alone:
-            return None
-        top.role = ""
-        return top
-
-    def _collect_fields(self, section: Section) -> None:
-        label, inline = labelled(section.heading) or (section.heading, "")
-        is_head = any(section is part for part in self.head)
-        if not is_head and (name := field_of(label) or field_of(section.role)):
-            below = (line for part in section.walk() for line in part.prose[:200] if line)
-            self.fields[name].append("\n".join([inline, *below]).strip())
-        if is_head or section.role in ("status", "links", "date", "summary", "title"):
-            for name, value in fields(section.prose[:200]):
-                self.fields[name].append(value)
-
-    def first(self, name: str) -> str:
-        return next(filter(None, self.fields[name]), "")
-
-    def having(self, *roles: str) -> list[Section]:
-        """The outermost sections with one of these roles, apart from those about one option."""
-        found: list[Section] = []
-        pending = self.root.children[::-1]
-        while pending:
-            section = pending.pop()
-            if section.role in roles:
-                found.append(section)
-            elif section.role not in ("options", "comparison", "rejected"):
-                pending += section.children[::-1]
-        return found
-
-    def notices(self) -> list[str]:
-        """The paragraphs above the first section, where a banner would stand."""
-        return paragraphs([line for section in self.head for line in section.prose[:60]])
-
-    def stated_statuses(self) -> list[str]:
-        if stated := list(filter(None, self.fields["status"])):
-            return stated
-        parts = [*self.having("decision", "proposal", "background"), self.sections[-1]]
-        stray = (pair for part in parts for pair in fields(part.prose[:500]))
-        return [value for name, value in stray if name == "status" and value][:1]
-
-    def date(self) -> str:
-        dated = (
-            text for text in self.fields["status"] if re.search(r"(?:19|20)\d\d\W", text + " ")
-        )
-        # Links are left out: a successor's file name may begin with a date.
-        beside_status = re.sub(r"\[.*|(?i:super[sc]ed).*", "", next(dated, ""))
-        return self.first("date") or beside_status.strip() or self.first("updated")
-
-    def supersessions(self) -> tuple[list[str], list[str]]:
-        linking = (line for part in self.having("links") for line in part.prose[:200])
-        stated = "\n\n".join(self.stated_statuses()).split("\n")[:200]
-        passages = [*self.notices(), *paragraphs(stated), *stated, *paragraphs(list(linking))]
-        successors, predecessors = status.supersessions(dict.fromkeys(passages))
-        successors += [text for text in self.fields["superseded_by"] if not status.is_blank(text)]
-        predecessors += [text for text in self.fields["supersedes"] if not status.is_blank(text)]
-        return successors, predecessors
-
-
-def _content(page: _Page, name: PurePosixPath, warnings: list[str]) -> dict[str, Any]:
-    title = _bare_title(page.title)
+def _content(page: Page, name: PurePosixPath, warnings: list[str]) -> dict[str, Any]:
+    title = _bare_title(plain(_STATUS_MARK.sub("", page.titles[0])))
     decision = _decision(page)
     is_untitled = not title or bool(_PLACEHOLDER.match(title))
-    is_stated = bool(page.fields["status"])
-    if name.stem.lower().strip("_") in _INDEX_NAMES and not _is_whole_adr(page, name):
+    if _is_index(page, name, decision):
         raise NotAnAdr("It is an index or a README.")
+    if sum(bool(re.match(_NUMBER, part.heading)) for part in page.sections if _decides(part)) > 1:
+        raise InvalidInput("It holds several ADRs. Give each a file of its own.")
     if is_untitled and title and (not decision or _is_unfilled(page, decision)):
         raise NotAnAdr("It is a template.")
     if not decision:
-        if not (is_stated or page.having("background") or _number(name, page.title) is not None):
+        is_stated = status.read_status(page.first("status"))
+        if not (is_stated or page.having("decision", "consequences") or _number(name, page.title)):
             raise NotAnAdr("It has neither a decision nor a status.")
         if page.having("decision") or not page.root.text():
             raise InvalidInput("Its decision is empty. Write it, and import again.")
-        warnings.append("It has no section that gives the decision, so its whole text is used.")
-        decision = page.head[-1].text(without=("status",)) or page.root.text()
+        if page.head[-1].children:
+            warnings.append("No section of it gives the decision, so its whole text is used.")
+        lines = page.head[-1].text(without=("status",)).split("\n")
+        opening = [line for line in lines[:20] if not _is_field(line)]
+        decision = "\n".join([*opening, *lines[20:]]).strip() or title
     from_name = re.sub(r"^(?:adr)?[\d _-]*", "", _own_name(name), flags=re.I).replace("-", " ")
     tags = re.split(r"[,\n]", _plain_lines(page.first("tags")))
     return {
         "topic": slug("" if is_untitled else title) or slug(from_name) or slug(name.stem),
         "decision": decision,
         "reasoning": _reasoning(page, decision),
-        "rejected": rejected_options(page.having("options", "comparison", "rejected"), decision),
+        "rejected": _rejected(page, decision),
         "author": shorten(_plain_lines(page.first("people")).replace("\n", ", "), 120),
         "tags": [shorten(tag, 60) for tag in tags if tag.strip()][:20],
         "details": {"title": shorten(title or from_name, 300)},
     }
+
+
+def _rejected(page: Page, decision: str) -> list[str]:
+    sections = page.having(*OPTION_ROLES)
+    if not sections and re.search(r"(?i)(?:alternatives|options)[\w ]{0,20}[*:]", decision):
+        sections = Page({}, outline(f"# .\n{decision}", labels_are_headings=True)).having(
+            *OPTION_ROLES
+        )
+    return rejected_options(sections, decision)
 
 
 def _plain_lines(text: str) -> str:
@@ -198,7 +137,7 @@ def _bare_title(title: str) -> str:
     for _ in range(2):
         if (prefix := _TITLE_PREFIX.match(title)) and title[prefix.end() :].strip():
             title = title[prefix.end() :].strip()
-    return re.sub(r"^(?:superseded|deprecated|rejected|draft)(?= [A-Z]):? ", "", title)
+    return title
 
 
 def number_in_name(path: str) -> int | None:
@@ -217,20 +156,33 @@ def _own_name(name: PurePosixPath) -> str:
     return name.parent.name if name.stem.lower() in _INDEX_NAMES else name.stem
 
 
-def _is_whole_adr(page: _Page, name: PurePosixPath) -> bool:
+def _is_index(page: Page, name: PurePosixPath, decision: str) -> bool:
+    if name.stem.lower().strip("_") in _INDEX_NAMES:
+        return not _is_whole_adr(page, name)
+    lines = [line for line in (decision or page.root.text()).split("\n") if line][:200]
+    entries = [line for line in lines if _INDEX_ENTRY.match(line[:LINE_PREFIX])]
+    is_named_so = re.fullmatch(r"\d*\W?(?:index|readme|toc)", name.stem, re.IGNORECASE)
+    return bool(is_named_so or (len(entries) > len(lines) / 2 and not page.statuses()))
+
+
+def _is_whole_adr(page: Page, name: PurePosixPath) -> bool:
     """Some teams give each ADR a folder, with the text in its index or README."""
     if page.having("decision", "proposal") and _number(name, page.title) is not None:
         return True
     return bool(page.having("decision") and status.read_status(page.first("status")))
 
 
-def _is_unfilled(page: _Page, decision: str) -> bool:
+def _decides(section: Section) -> bool:
+    return any(child.role == "decision" for child in section.children)
+
+
+def _is_unfilled(page: Page, decision: str) -> bool:
     prompts = r"^\W*(?:[\[{<]|describe|what is the change|this section)|[\[{<](?:title of )?option"
     has_date = re.search(r"\d", page.date())
     return bool(re.search(prompts, decision[:300], re.IGNORECASE)) or not has_date
 
 
-def _decision(page: _Page) -> str:
+def _decision(page: Page) -> str:
     for role in ("decision", "proposal"):
         if texts := list(filter(None, map(_decision_text, page.having(role)[:10]))):
             return "\n\n".join(texts if role == "decision" else texts[:1])
@@ -248,43 +200,54 @@ def _decision_text(section: Section) -> str:
     return f"{stated}\n\n{section.text(without=_NOT_DECISION) or section.text()}".strip()
 
 
-def _reasoning(page: _Page, decision: str) -> str:
+def _reasoning(page: Page, decision: str) -> str:
     parts = []
     for section in sorted(page.having(*_REASONS)[:40], key=lambda s: _REASONS.index(s.role)):
-        text = section.text(without=("decision", "options", "rejected", "comparison", "status"))
+        text = section.text(without=("decision", "status", *OPTION_ROLES))
         if text and text not in decision:
             is_labelled = section.role in ("context", "consequences")
             parts.append(f"**{section.heading}**\n\n{text}" if is_labelled else text)
     return "\n\n".join(parts)
 
 
-def _status(page: _Page, name: PurePosixPath, adr: Adr) -> str:
-    if adr.superseded_by and not page.stated_statuses():
-        return "superseded"
-    marks = [page.title, page.first("title"), *page.notices()[:6], f"({name.parent.name})"]
-    if str(page.front.get("draft")).lower() == "true":
-        marks.append("Draft")
-    marked = next(filter(None, map(status.marked_status, marks)), None)
-    stated = {text: status.read_status(text) for text in page.stated_statuses()}
-    read = list(filter(None, stated.values()))
+def _status(page: Page, name: PurePosixPath, adr: Adr) -> str:
+    stated = page.statuses()
+    if stated == ["unconfirmed"] and "id" in adr.values:  # Only MAMA has this status.
+        return "unconfirmed"
+    read = list(filter(None, map(status.read_status, stated)))
     if adr.superseded_by and "rejected" not in read:
         return "superseded"
+    marked = _marked_status(page, name)
     if marked and (not read or (read[0] == "accepted" and marked != "proposed")):
         return marked
     if read:
         # Where front matter and text disagree, "accepted" is the claim that can do harm.
         return next((state for state in read if state != "accepted"), "accepted")
-    if stated or (page.having("status") and not adr.supersedes):
-        written = shorten(plain(next(iter(stated), "")[:LINE_PREFIX]), 60)
+    only_supersedes = adr.supersedes and all(text in adr.supersedes for text in stated)
+    if page.fields["status"] and not only_supersedes:
+        written = shorten(plain(page.first("status")[:LINE_PREFIX]), 60)
         adr.warnings.append(
             f'Its status "{written}" is not one that MAMA knows, so it counts as proposed. '
             "Write accepted, proposed, rejected, deprecated or superseded."
         )
         return "proposed"
-    if not any(section.role for section in page.sections) and page.head[-1].children:
+    if page.head[-1].children and not any(section.role for section in page.sections):
         adr.warnings.append(
             "MAMA knows none of its headings and found no status, so it counts as proposed. "
             'Add a line such as "Status: accepted".'
         )
         return "proposed"
     return "accepted"
+
+
+def _marked_status(page: Page, name: PurePosixPath) -> str | None:
+    """A status that is not in a field: in the title, a notice, or the name of the folder."""
+    notices = [line for line in page.banner() if line and not _is_field(line)]
+    marks = [*page.titles, *notices[:8], name.parent.name.replace("drafts", "draft")]
+    if str(page.front.get("draft")).lower() == "true":
+        marks.append("draft")
+    return next(filter(None, map(status.marked_status, marks)), None)
+
+
+def _is_field(line: str) -> bool:
+    return any(fields([line[:LINE_PREFIX]]))

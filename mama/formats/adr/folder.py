@@ -49,7 +49,7 @@ def read_folder(
     if not (sources or reading.problems) and only is None:
         kinds = ", ".join(files.SUFFIXES)
         reading.problems.append(Problem(reading.folder or "", f"It holds no ADR ({kinds})."))
-    results = {source: shelf.read(source) for source in counted(sources, "Reading", on_progress)}
+    results = {source: shelf.read(source) for source in counted(sources, on_progress)}
     # Of two files with one id, the one named after it is the original, and the other a copy.
     ordered = sorted(sources, key=lambda source: _is_copy(source, results[source]))
     for source in counted(ordered, "Linking", on_progress):

@@ -102,6 +102,8 @@ def _unescaped(text: str) -> str:
 def read_own(front: dict[str, Any], body: str) -> OwnFile | None:
     """What a file that `write` made says, apart from its status and date; None for other files."""
     own = front.get("mama")
+    if own == "" and "id" in front:  # It was read line by line, which loses its nesting.
+        raise InvalidInput("Its front matter is not valid YAML. Mend it, or restore it from git.")
     if not isinstance(own, dict) or not own.get("id"):
         return None
     links = own.get("links") or []

@@ -24,6 +24,9 @@ _RST_LINKS = (
     (r":(?:doc|ref):`([^`<>]{1,300})`", r"[\1](\1)"),
     (r"`([^`]{1,300})`__?", r"\1"),
 )
+_LIST_TABLE_ROW = re.compile(r"(?m)^ {1,8}\* (- .*(?:\n {3,10}- .*)*)")
+_HTML_ROW = re.compile(r"<tr>((?:[^<]|<(?!/?tr>)){1,1000})</tr>")
+_HTML_CELL = re.compile(r"<t[dh](?: [^<>]{0,100})?>")
 _RST_RULE = re.compile(r"([=\-~^*#+\"'`_.:])\1{2,}")
 _RST_NOTICE = re.compile(r"\.\. (?:note|warning|attention|important|caution|admonition)::(.*)")
 
@@ -33,9 +36,14 @@ def as_markdown(text: str, suffix: str) -> str:
     if suffix in (".adoc", ".asciidoc"):
         return "\n".join(_asciidoc(lines))
     if suffix == ".rst":
-        return "\n".join(_rst(lines))
+        return _LIST_TABLE_ROW.sub(_as_table_row, "\n".join(_rst(lines)))
+    text = _HTML_ROW.sub(lambda row: " ".join(_HTML_CELL.sub("|", row[1]).split()), text)
     # `##Status` is no heading to a Markdown parser, but its writer meant one.
     return re.sub(r"(?m)^(#{2,6})(?=[^\W\d])", r"\1 ", text)
+
+
+def _as_table_row(row: re.Match[str]) -> str:
+    return " ".join(f"| {cell.strip()[2:]}" for cell in row[1].split("\n"))
 
 
 def _asciidoc(lines: list[str]) -> Iterator[str]:

@@ -35,6 +35,7 @@ _NOT_AN_OPTION = re.compile(
     r"(?:pros?|cons?|good|bad|neutral|advantages|disadvantages|(?:why )?rejected|reasons?)\b"
     r"|(?:n a|none|summary|comparison|conclusion|notes?)?$"
 )
+_ASIDES = ("decision", "comparison", "rationale", "consequences", "links", "summary")
 _FILLER = frozenset(("a", "an", "the", "use", "using", "to", "of", "for", "and", "with", "in"))
 
 
@@ -49,6 +50,9 @@ def rejected_options(sections: list[Section], decision: str) -> list[str]:
         elif section.role == "options":
             only_others = "altern" in section.heading.lower() and not named
             rejected += _not_chosen(_listed(section), choice, only_others=only_others)
+    if not rejected:
+        numbered = [section.heading for section in sections if section.role == "option"]
+        rejected = _not_chosen(numbered[: MAX_OPTIONS + 1], choice, only_others=False)
     for section in sections:
         if not rejected and section.role == "comparison":
             headings = [child.heading for child in section.children[: MAX_OPTIONS + 1]]
@@ -73,7 +77,7 @@ def _listed(section: Section) -> list[str]:
     ]
     rows = [table_cells(line) for line in prose if "|" in line[:3] and not is_table_rule(line)]
     layouts = (
-        [child.heading for child in section.children if child.role in ("", "options", "rejected")],
+        [child.heading for child in section.children if child.role not in _ASIDES],
         [match[1] for block in blocks if (match := re.match(r"\*\*([^*]+)\*\*", block))],
         items,
         [row[1] if len(row) > 1 and len(row[0]) < 3 else row[0] for row in rows[1:]],

@@ -18,13 +18,16 @@ LABEL_LEVEL = 7
 BULLET = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(.*)")
 _PARSER = MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "code"])
 _LABELLED = re.compile(r"([^:：]{1,60})[:：](?!//)[*_]{0,2}(.*)|\*\*([^*]{1,60})\*\*(.*)")
+_NEW_STATEMENT = re.compile(r"\||[*_]{0,2}(?:Super[sc]e|Replace|Amend|Relate|[A-Z][\w ]{1,20}\**:)")
 _BADGE = re.compile(r"shields\.io/badge/status-(\w+)", re.IGNORECASE)
 
 
 @dataclass
 class Section:
     level: int
-    heading: str
+    # The heading with its markup, and as it reads.
+    written: str = ""
+    heading: str = ""
     role: str = ""
     lines: list[str] = field(default_factory=list)
     # The lines outside code blocks, cut to LINE_PREFIX.
@@ -49,7 +52,7 @@ def outline(markdown: str, *, labels_are_headings: bool = False) -> Section:
     """The document as a tree. The root holds what stands above the first heading."""
     lines = _without_comments(markdown).split("\n")
     headings, code = _blocks(lines)
-    path = [Section(0, "")]
+    path = [Section(0)]
     resume = 0
     for number, line in enumerate(lines):
         if number < resume:
@@ -62,7 +65,9 @@ def outline(markdown: str, *, labels_are_headings: bool = False) -> Section:
         if level:
             while path[-1].level >= level:
                 path.pop()
-            path[-1].children.append(Section(level, heading, role_of(heading)))
+            path[-1].children.append(
+                Section(level, heading, plain(heading), role_of(plain(heading)))
+            )
             path.append(path[-1].children[-1])
         path[-1].lines.append(line.rstrip())
         if number not in code:
@@ -84,7 +89,7 @@ def _blocks(lines: list[str]) -> tuple[dict[int, tuple[int, str, int]], set[int]
             if token.markup == "-" and (end - start > 2 or ":" in following.content[:-1]):
                 continue
             text = re.sub(r"\{#[\w-]+\}$", "", following.content[:LINE_PREFIX])
-            headings[start] = (int(token.tag[1]), plain(text), end)
+            headings[start] = (int(token.tag[1]), text, end)
     return headings, code
 
 
@@ -155,7 +160,7 @@ def _row_fields(cells: list[str], following: list[str]) -> Iterator[tuple[str, s
 
 def _line_fields(line: str, following: list[str]) -> Iterator[tuple[str, str]]:
     # Several fields may share a line: `**Status:** Accepted | **Date:** 2025-02-25`.
-    next_field = r"(?:\s[|·•]\s|<br ?/?>|[,;] |\s(?=\*\*))(?=[*_]{0,2}\w[\w ]{1,20}[*_]{0,2} ?:)"
+    next_field = r"(?:\s[|·•]\s|<br ?/?>|[,;.] |\s(?=\*\*))(?=[*_]{0,2}\w[\w ]{1,20}[*_]{0,2} ?:)"
     for part in re.split(next_field, line):
         label, value = labelled(part) or ("", "")
         if name := field_of(label):
@@ -177,7 +182,7 @@ def paragraphs(prose: list[str]) -> list[str]:
     joined: list[list[str]] = [[]]
     for line in prose:
         line = line.strip("> \t")
-        if not line or BULLET.match(line) or line.startswith("|"):
+        if not line or BULLET.match(line) or _NEW_STATEMENT.match(line):
             joined.append([])
         joined[-1].append(line)
     return [text for lines in joined if (text := " ".join(lines).strip()[: 2 * LINE_PREFIX])]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 from mama.formats.adr import vocabulary
 from mama.formats.adr.vocabulary import PARTLY, plain, words
@@ -16,7 +17,9 @@ _PROGRESS = ("proposed", "accepted", "rejected", "deprecated", "superseded")
 _NEGATION = re.compile(r"\b(?:not|never|no|non|pas|nicht|niet|nao|isn t|wasn t)\b")
 _CONDITION = re.compile(r"\b(?:be|being|if|once|when|until|unless|before|etre)\b")
 _DATED = r"(?: (?:on|in|as of|since))?(?: \w+)? \d.*"
-_NOTHING = re.compile(r"(?:n ?a|none|nothing|no|nil|null|tb[dc]|false|aucune?|not applicable)?")
+_NOTHING = re.compile(
+    r"(?:n ?a|none|nothing|no|nil|null|tb[dc]|false|aucune?|not applicable|this .*)?"
+)
 _BREAK = re.compile(r"[,;|(/→]|\.\s|\s[-–—]\s|[-=]>|\s(?:and|but|then|now|later)\s")
 _RELATION = re.compile(
     rf"(?:{vocabulary.SUPERSEDES}|amends|amended by|extends|extended by|refines|clarifie[sd]"
@@ -25,19 +28,24 @@ _RELATION = re.compile(
 _THIS = (
     r"(?:(?:note|warning|important|caution|update|status|deprecated|superseded|info|danger) )*"
     r"(?:[\d ]+)?(?:(?:this|the|cet|cette) (?:\w+ )?(?:adr|decision|record|document|proposal|rfc) "
-    r"|this |it )?(?:(?:is|was|has|been|now|since|est|a|ete) )*"
+    r"|this |it )?(?:(?:is|was|has|been|now|then|later|since|est|a|ete) )*"
 )
 _SUCCESSOR = re.compile(
     rf"(?:{vocabulary.SUPERSEDED})\b(?: \w+){{0,5}}? (?:by|with|par|durch|por|da|door|av)\b"
     r"|deprecated (?:by|in favou?r of)\b"
 )
+_ANOTHER = re.compile(r"\]\(|\bADR\W{0,2}\d", re.IGNORECASE)
+_CLAUSE_END = r"[.;·]\s|[,(|–—-] ?(?=\**(?i:super[sc]e|replace[sd]|amend|relate|see ))"
 _PREDECESSOR = re.compile(rf"(?:\w+ and )?(?:{vocabulary.SUPERSEDES})\b")
 
 
 def read_status(text: str) -> str | None:
     """The status that a status field or section states, or None if that is not clear."""
     statements = _statements(text)
-    if not statements or _is_menu(statements):
+    if _is_menu(text, statements):
+        picked = re.findall(r"\*\*([^*]{1,40})\*\*", text)
+        statements = _statements(picked[0]) if len(picked) == 1 else []
+    if not statements or _is_menu("", statements):
         return None
     first = _opening_state(statements[0])
     later = set(filter(None, map(_later_state, statements[1:])))
@@ -50,20 +58,24 @@ def _statements(text: str) -> list[str]:
     # A linked ADR's title may hold any word, so only a link that opens its line is read.
     unlinked = (re.sub(r"(?<=\w)[ :*]{1,4}\[[^\[\]]*\]\([^()]*\)", " x", line) for line in lines)
     kept = (plain(re.sub(r"\[[xX]\]", "", line)) for line in unlinked)
-    parts = (words(part) for line in kept for part in _BREAK.split(line))
-    return [part for part in parts if re.search(r"[^\d ]", part) and not _RELATION.match(part)]
+    # What follows "Supersedes" or "Amends" is about another ADR.
+    own = (takewhile(lambda p: not _RELATION.match(p), map(words, _BREAK.split(x))) for x in kept)
+    return [part for line in own for part in line if re.search(r"[^\d ]", part)]
 
 
-def _is_menu(statements: list[str]) -> bool:
-    """Whether this is the template's list of choices, with none picked."""
+def _is_menu(text: str, statements: list[str]) -> bool:
+    """Whether this is the template's list of choices."""
     bare = {match.lastgroup for part in statements[:4] if (match := _STATE.fullmatch(part))}
-    return len(bare) >= 3 or {"accepted", "rejected"} <= bare
+    is_either = len(bare) == 2 and re.search("[/|]", text) and not re.search(r"\d", text)
+    return len(bare) >= 3 or {"accepted", "rejected"} <= bare or bool(is_either)
 
 
 def _opening_state(statement: str) -> str | None:
     match = _STATE.search(statement)
     if not match:
         return None
+    if re.fullmatch(r"not (?:accepted|approved|adopted)", statement):
+        return "rejected"
     before, after = statement[: match.start()], statement[match.end() :]
     if _NEGATION.search(before) or _CONDITION.search(before) or after.startswith(" if "):
         return "deprecated" if "no longer" in before and match.lastgroup == "accepted" else None
@@ -73,7 +85,7 @@ def _opening_state(statement: str) -> str | None:
 
 
 def _later_state(statement: str) -> str | None:
-    statement = re.sub(f"^{_THIS}", "", statement)
+    statement = statement if _STATE.match(statement) else re.sub(f"^{_THIS}", "", statement)
     match = _STATE.match(statement)
     if not match or PARTLY.search(statement):
         return None
@@ -99,21 +111,32 @@ def marked_status(text: str) -> str | None:
     return None
 
 
-def is_blank(value: str) -> bool:
-    return bool(_NOTHING.fullmatch(words(plain(value))))
+def names_a_whole(value: str) -> bool:
+    """Whether a "Supersedes" or "Superseded by" field names an ADR, and all of it."""
+    unlinked = re.sub(r"\[[^\[\]]*\]\([^()]*\)|\S{1,200}\.(?:md|rst|adoc)", "x", value[:2000])
+    return not (_NOTHING.fullmatch(words(unlinked)) or PARTLY.search(words(unlinked)))
 
 
 def supersessions(paragraphs: Iterable[str]) -> tuple[list[str], list[str]]:
     """The passages that name this ADR's successors, and those that name what it replaces."""
     successors, predecessors = [], []
     for paragraph in paragraphs:
-        for sentence in re.split(r"(?<=[^\d\s]{2}[.;,])\s+(?=[A-Zs*_])", paragraph):
-            said = re.sub(f"^{_THIS}", "", words(plain(sentence)))
+        for clause in _clauses(paragraph):
+            whole = words(plain(clause))
+            said = re.sub(f"^{_THIS}", "", whole)
             said = re.sub(r"^(?:accepted|deprecated|rejected)[\d ]* (?:(?:and|but) )?", "", said)
-            if PARTLY.search(words(sentence.partition("[")[0])):
-                continue
-            successor = _SUCCESSOR.match(said) or _SUCCESSOR.match(f"deprecated {said}")
+            successor = _SUCCESSOR.match(said) or _SUCCESSOR.match(whole)
             match = successor or _PREDECESSOR.match(said)
-            if match and not _NOTHING.fullmatch(match.string[match.end() :].strip()):
-                (successors if successor else predecessors).append(sentence)
+            named = match.string[match.end() :].strip() if match else ""
+            if not _NOTHING.fullmatch(named) and names_a_whole(clause):
+                (successors if successor else predecessors).append(clause)
+            elif _ANOTHER.search(clause):
+                break  # As in "Builds on ADR-3 (superseded by ADR-7)", the rest is about that one.
     return successors, predecessors
+
+
+def _clauses(paragraph: str) -> list[str]:
+    """Links are stepped over: "[9. Use SQS](0009.md)" ends no clause."""
+    marks = re.finditer(rf"\[[^\[\]]*\]|({_CLAUSE_END})", paragraph)
+    cuts = [0, *(mark.end() for mark in marks if mark[1]), len(paragraph)]
+    return [paragraph[start:end] for start, end in zip(cuts, cuts[1:])]

@@ -31,7 +31,7 @@ STATES = {
     "superseded": SUPERSEDED,
     "deprecated": (
         "deprecated|depreciated|obsoleted?|outdated|retired|withdrawn|revoked|reverted|reversed"
-        "|rescinded|archived|inactive|expired|discontinued|deprecie+|retiree?|veraltet"
+        "|rescinded|archived|inactive|expired|dead|discontinued|deprecie+|retiree?|veraltet"
         "|obsolet[oa]|de[ps]recad[oa]|depreciad[oa]|deprecat[oa]|verouderd|vervallen"
         "|устарело|非推奨|廃止|已弃用|已废弃|폐기됨?"
     ),
@@ -43,8 +43,8 @@ STATES = {
     "proposed": (
         "proposed|proposal|proposing|draft(?:ed)?|pending|awaiting|wip|rfc|open|new|idea"
         "|(?:work )?in progress|(?:in|under|for|needs) (?:review|discussion|consideration)"
-        "|submitted|suggested|undecided|unapproved|deferred|postponed|on hold|provisional(?:ly)?"
-        "|tentative|tb[dc]|proposee?|brouillon|en cours|en attente|vorgeschlagen|entwurf|offen"
+        "|submitted|suggested|undecided|unapproved|deferred|postponed|on hold|suspended|provisional(?:ly)?"
+        "|tentative|unconfirmed|tb[dc]|proposee?|brouillon|en cours|en attente|vorgeschlagen|entwurf|offen"
         "|propuest[oa]|borrador|pendiente|propost[oa]|rascunho|bozza|voorgesteld|voorstel|concept"
         "|foreslatt|utkast|предложено|提案中?|下書き|提议|草案|草稿|제안됨?"
     ),
@@ -75,6 +75,7 @@ _ROLES = {
         r"^(?:links?|references?|related\b.*|see also|more information|meta ?data|liens"
         rf"|{SUPERSEDES}|(?:{SUPERSEDED}) by|(?:decision|document) (?:log|history|information))$"
     ),
+    "option": r"^(?:option|alternative) (?:\d\d?|[a-h])\b",
     "comparison": r"pros (?:and )?cons|avantages et inconv|vor und nachteile",
     "context": r"drivers?\b|forces|criteri|facteurs|entscheidungs(?:treiber|faktoren)",
     "rejected": (

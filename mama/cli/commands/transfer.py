@@ -1,0 +1,99 @@
+"""import, export"""
+
+from __future__ import annotations
+
+import sys
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from mama.cli.app import SHARING, AsJson, app, current_workspace
+from mama.cli.output import print_json, progress, say, warn
+from mama.errors import InvalidInput
+from mama.text import count_of, one_line
+
+if TYPE_CHECKING:
+    from mama.formats.importing import ImportReport
+
+_PROBLEMS_SHOWN = 50
+_FATES = {"refused": "Not imported", "skipped": "Skipped", "warning": "Check"}
+
+
+class Format(str, Enum):
+    JSONL = "jsonl"
+    MADR = "madr"
+    UCMF = "ucmf"
+    CSV = "csv"
+
+
+@app.command("import", rich_help_panel=SHARING)
+def import_records(
+    path: Annotated[str, typer.Argument(help="A file or folder. Its format is detected.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring in ADRs, JSONL, CSV, UCMF or another memory tool's records."""
+    from mama.formats.importing import import_path
+
+    with current_workspace() as workspace, progress("Importing") as advance:
+        project = workspace.project
+        report = import_path(
+            workspace.store,
+            project.id,
+            project.root,
+            path,
+            dry_run=dry_run,
+            on_progress=lambda _stage, done, total: advance(done, total),
+        )
+    _print_problems(report)
+    if as_json:
+        print_json(report.to_dict())
+    else:
+        say(
+            f"{'Would import' if dry_run else 'Imported'} {count_of(report.imported, 'record')} "
+            f"({report.format}): {report.updated:,} updated, {report.unchanged:,} unchanged, "
+            f"{report.skipped:,} skipped."
+        )
+    if report.failed:
+        raise InvalidInput(f"Nothing in {one_line(path)} could be imported.")
+
+
+@app.command("export", rich_help_panel=SHARING)
+def export_records(
+    chosen: Annotated[
+        Format, typer.Option("--format", case_sensitive=False, help="JSONL keeps everything.")
+    ] = Format.JSONL,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Write this file (for MADR, this folder), not stdout."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write out this project's records and the global ones."""
+    from mama.formats import exporting
+
+    if as_json and not output and chosen is not Format.JSONL:
+        raise InvalidInput(f"--json prints JSON, not {chosen.value}. Drop it, or add --output.")
+    with current_workspace(may_start_daemon=False) as workspace:
+        records = exporting.exported(workspace.view, chosen.value)
+    if output:
+        count = exporting.write_to(records, chosen.value, workspace.project.root, output)
+        if as_json:
+            print_json({"exported": count})
+        else:
+            say(f"Exported {count_of(count, 'record')} to {output}.")
+    elif as_json:
+        print_json({"results": [record.to_dict() for record in records]})
+    else:
+        # As bytes, so that it is UTF-8 with the same line endings in any locale.
+        sys.stdout.buffer.writelines(map(str.encode, exporting.as_text(records, chosen.value)))
+        sys.stdout.buffer.flush()
+
+
+def _print_problems(report: ImportReport) -> None:
+    for problem in report.problems[:_PROBLEMS_SHOWN]:
+        warn(one_line(f"{_FATES[problem.level]}: {problem.where}: {problem.why}"))
+    if len(report.problems) > _PROBLEMS_SHOWN:
+        warn(f"{len(report.problems) - _PROBLEMS_SHOWN:,} more. --json lists them all.")

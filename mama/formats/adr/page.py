@@ -1,0 +1,127 @@
+"""An ADR's title, sections and fields, wherever its dialect keeps them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from mama.formats import front_matter
+from mama.formats.adr import status
+from mama.formats.adr.outline import LINE_PREFIX, Section, fields, labelled, paragraphs
+from mama.formats.adr.vocabulary import field_of, plain
+
+# What these sections say, such as "Status: rejected", is about an option and not about the ADR.
+OPTION_ROLES = ("options", "option", "comparison", "rejected")
+_FIELD_ROLES = ("status", "links", "date", "summary", "title")
+_LINES_WITH_FIELDS = 200
+
+
+class Page:
+    def __init__(self, front: dict[str, Any], root: Section) -> None:
+        self.root = root
+        self.front = front
+        self.sections = list(root.walk())
+        self.fields: defaultdict[str, list[str]] = defaultdict(list)
+        top = self._title_section()
+        self.head = [root, top] if top else [root]
+        for name, value in (*_front_fields(front), *self._written_fields()):
+            self.fields[name].append(value)
+        self.titles = [*([top.written] if top else []), self.first("title").partition("\n")[0]]
+        self.title = plain(self.titles[0])
+
+    def first(self, name: str) -> str:
+        return next(filter(None, self.fields[name]), "")
+
+    def having(self, *roles: str) -> list[Section]:
+        """The outermost sections with one of these roles, apart from those about one option."""
+        found: list[Section] = []
+        pending = self.root.children[::-1]
+        while pending:
+            section = pending.pop()
+            if section.role in roles:
+                found.append(section)
+            elif section.role not in OPTION_ROLES:
+                pending += section.children[::-1]
+        return found
+
+    def banner(self) -> list[str]:
+        """The lines above the first section, where a notice would stand."""
+        return [line for section in self.head for line in section.prose[:60]]
+
+    def statuses(self) -> list[str]:
+        return list(filter(None, self.fields["status"]))
+
+    def date(self) -> str:
+        # A link or a successor's name may hold a date that is not this ADR's.
+        own = (re.sub(r"(?i)(?:\[|super[sc]ed).*", "", text) for text in self.statuses())
+        beside_status = next((text for text in own if re.search(r"\b(?:19|20)\d\d\b", text)), "")
+        return self.first("date") or beside_status or self.first("updated")
+
+    def supersessions(self) -> tuple[list[str], list[str]]:
+        """The passages that name this ADR's successors, and those that name what it replaces."""
+        stated = "\n\n".join(self.statuses()).split("\n")
+        linking = [line for part in self.having("links") for line in part.prose]
+        places = (self.banner(), stated, linking)
+        passages = [text for lines in places for text in paragraphs(lines[:_LINES_WITH_FIELDS])]
+        successors, predecessors = status.supersessions(passages)
+        successors += filter(status.names_a_whole, self.fields["superseded_by"])
+        predecessors += filter(status.names_a_whole, self.fields["supersedes"])
+        return successors, predecessors
+
+    def _title_section(self) -> Section | None:
+        if not self.root.children:
+            return None
+        top = self.root.children[0]
+        # "Decision: use Redis" and "Options for caching" are titles, though they sound like parts.
+        is_alone = len(self.root.children) == 1 and len(top.heading.split()) > 1
+        if top.role and not (is_alone and (top.children or top.level == 1)):
+            return None
+        top.role = ""
+        return top
+
+    def _written_fields(self) -> Iterator[tuple[str, str]]:
+        opening = list(takewhile(lambda section: not section.role, self.sections[:3]))
+        found = [pair for section in self.head for pair in _head_fields(section)]
+        for section in self.having(*_FIELD_ROLES, "people"):
+            found += _section_fields(section)
+        yield from found
+        # Failing that, a status or a date may stand in another section, or at the very end.
+        parts = self.head[-1].children
+        strays = [*opening, *self.having("decision", "proposal", "background"), *parts[-1:]]
+        missing = {"status", "date"} - {name for name, _ in found}
+        missing -= {name for name, _ in _front_fields(self.front)}
+        for section in strays:
+            if missing and section.role not in OPTION_ROLES:
+                for name, value in fields(section.prose[:_LINES_WITH_FIELDS]):
+                    if name in missing and value:
+                        missing.remove(name)
+                        yield name, value
+
+
+def _front_fields(front: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    groups = [value for key, value in front.items() if isinstance(value, dict) and key != "mama"]
+    for key, value in (pair for values in (front, *groups) for pair in values.items()):
+        if items := front_matter.as_list(value):
+            yield field_of(key), "\n".join(item[:LINE_PREFIX] for item in items[:40])
+
+
+def _head_fields(section: Section) -> Iterator[tuple[str, str]]:
+    """A block of YAML under the title is front matter by another name."""
+    is_yaml = any(re.match(r"```(?:ya?ml)?$", line) for line in section.lines[:4])
+    lines = section.lines if is_yaml else section.prose
+    return fields([line[:LINE_PREFIX] for line in lines[:_LINES_WITH_FIELDS]])
+
+
+def _section_fields(section: Section) -> Iterator[tuple[str, str]]:
+    for part in section.walk():
+        label, inline = labelled(part.heading) or (part.heading, "")
+        own_name = field_of(label) or field_of(part.role)
+        if own_name:
+            below = (line for each in part.walk() for line in each.prose[:_LINES_WITH_FIELDS])
+            yield own_name, "\n".join([inline, *below]).strip()
+        # A status section is read whole: one row of its history is not its status.
+        inside = fields(part.prose[:_LINES_WITH_FIELDS])
+        yield from ((name, value) for name, value in inside if name != own_name)
