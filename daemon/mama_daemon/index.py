@@ -153,22 +153,22 @@ class VectorIndex:
 
     def _work(self) -> None:
         """Embed all that waits, the newest first, and leave the cache matching the store."""
-        with closing(Store(self._home)) as store:
-            while True:
-                self._worker.give_way()
-                with self._lock:
-                    self._follow(store)
-                    keys = list(islice(reversed(self._waiting), _BATCH_RECORDS))
-                    if not keys:
-                        self._tidy_cache()
-                        return
-                    texts = self._texts(store, keys)
-                packed = self._embed(texts, self._worker.give_way)
-                with self._lock:
-                    # A record may have been purged meanwhile: its vectors must not be written.
-                    # With no texts at all, the store has changed in a way that the mirror missed.
-                    self._follow(store, compare_all=not texts)
-                    self._keep(keys, packed)
+        while True:
+            self._worker.give_way()
+            # Opened each time, as a repair may have replaced the database's file.
+            with closing(Store(self._home)) as store, self._lock:
+                self._follow(store)
+                keys = list(islice(reversed(self._waiting), _BATCH_RECORDS))
+                if not keys:
+                    self._tidy_cache()
+                    return
+                texts = self._texts(store, keys)
+            packed = self._embed(texts, self._worker.give_way)
+            with closing(Store(self._home)) as store, self._lock:
+                # A record may have been purged meanwhile: its vectors must not be written.
+                # With no texts at all, the store has changed in a way that the mirror missed.
+                self._follow(store, compare_all=not texts)
+                self._keep(keys, packed)
 
     def _texts(self, store: Store, keys: Iterable[int]) -> dict[str, list[str]]:
         """Passages by digest, of those records that are still as the mirror knows them."""
