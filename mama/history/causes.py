@@ -6,12 +6,11 @@ from dataclasses import replace
 from itertools import islice
 
 from mama.errors import InvalidInput
+from mama.history.graph import CAUSAL, Graph
 from mama.records import Link, Record, created
 from mama.store.view import View
 from mama.times import HOUR
 
-# Links that say "this came of that", so they can form no cycle.
-CAUSAL = ("caused_by", "depends_on", "supersedes", "refines", "builds_on", "synthesizes")
 # Not supersedes: a teammate's clock must not stop anyone replacing a decision.
 TIME_BOUND = ("caused_by", "depends_on")
 MAX_INFERRED = 5
@@ -46,21 +45,15 @@ def check_link(view: View, record: Record, link: Link, target: Record) -> None:
             f"{target.id} ({target.created_at}) is newer than this record, so it cannot be its "
             "cause. Link them the other way round."
         )
-    if link.type in CAUSAL and _leads_to(view, target, record.id):
+    if link.type in CAUSAL and _follows_from(view, target, record):
         raise InvalidInput(
             f"{target.id} already follows from {record.id}: that link would make a cycle. "
             "Remove the other link first."
         )
 
 
-def _leads_to(view: View, start: Record, goal: str) -> bool:
-    marks = ", ".join("?" * len(CAUSAL))
-    query = f"""WITH RECURSIVE causes(id) AS (
-        SELECT ? UNION
-        SELECT to_id FROM causes CROSS JOIN links
-        WHERE project = ? AND from_id = causes.id AND type IN ({marks})
-    ) SELECT 1 FROM causes WHERE id = ?"""
-    # Nothing can follow from a record that is not stored yet.
-    if view.store.row(start.project, goal) is None:
+def _follows_from(view: View, later: Record, earlier: Record) -> bool:
+    stored = view.store.row(earlier.project, earlier.id)
+    if stored is None:  # Nothing can follow from a record that is not stored yet.
         return False
-    return bool(view.store.db.execute(query, (start.id, start.project, *CAUSAL, goal)).fetchone())
+    return any(row.key == stored.key for row in Graph(view).ancestry([view.row_of(later)]).rows)

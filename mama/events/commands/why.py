@@ -1,0 +1,31 @@
+"""/mama:why <id or topic>"""
+
+from __future__ import annotations
+
+from mama.errors import NotFound
+from mama.events.event import Event, Reply
+from mama.history import story, telling
+from mama.recall.search import search
+from mama.text import count_of
+from mama.workspace import Workspace
+
+
+def run(event: Event, arguments: str) -> Reply:
+    if not arguments:
+        usage = "Name a record or ask a question, as in /mama:why job_queue."
+        return Reply(usage, f"MAMA: {usage}")
+    told = story.why(event.workspace, _meant(event.workspace, arguments))
+    summary = f"🔍 MAMA: why {told.subject.topic} · {count_of(len(told.steps), 'step')}"
+    return Reply(telling.for_model(told), summary)
+
+
+def _meant(workspace: Workspace, words: str) -> str:
+    """People type a question here as often as a topic."""
+    if workspace.view.named(words):
+        return words
+    found = search(workspace, words)
+    if found.results:
+        return max(found.results, key=lambda match: match.relevance).record.id
+    nearest = ", ".join(match.record.topic for match in found.weaker)
+    advice = f"The nearest are: {nearest}." if nearest else "Try /mama:search."
+    raise NotFound(f"No record clearly answers that. {advice}")

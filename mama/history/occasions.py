@@ -1,0 +1,63 @@
+"""The occasions that a pattern can wait for. SessionStart imports this, so it stays light."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+
+from mama.project import Project
+from mama.store.facts import Facts
+from mama.times import DAY
+
+TYPE_CHECKING = False  # Importing typing would slow SessionStart.
+if TYPE_CHECKING:
+    from typing import Any
+
+FEATURE = "history"
+# Long enough to reach over a weekend.
+SEQUEL_SECONDS = 3 * DAY
+
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_PARTS_OF_DAY = ("night", "morning", "afternoon", "evening")
+
+
+def weekday(at: float) -> str:
+    return _WEEKDAYS[time.localtime(at).tm_wday]
+
+
+def part_of_day(at: float) -> str:
+    return _PARTS_OF_DAY[time.localtime(at).tm_hour // 6]
+
+
+def branch_of(project: Project) -> str:
+    """As the log holds it: a branch's name can have bytes that SQLite refuses as text."""
+    return ascii(project.checkout.branch)[1:-1]
+
+
+def holding(at: float, branch: str, last_read: int | None) -> set[tuple[str, str]]:
+    """Each as a pattern's kind and occasion."""
+    return {
+        ("sequential", str(last_read)),
+        ("conditional", branch),
+        ("periodic", weekday(at)),
+        ("periodic", part_of_day(at)),
+    }
+
+
+def holding_now(db: sqlite3.Connection, project: Project) -> set[tuple[str, str]]:
+    now = time.time()
+    latest = db.execute(
+        "SELECT record FROM accesses WHERE project = ? AND at > ? "
+        "ORDER BY at DESC, rowid DESC LIMIT 1",
+        (project.id, now - SEQUEL_SECONDS),
+    ).fetchone()
+    return holding(now, branch_of(project), latest and latest[0])
+
+
+def remembered_for_now(db: sqlite3.Connection, project: Project) -> list[list[Any]]:
+    """The fields of the strong patterns that upkeep last found, if their occasion is now."""
+    remembered = Facts(db, project.id, FEATURE).get("patterns")
+    if not remembered:
+        return []
+    now = holding_now(db, project)
+    return [fields for fields in remembered if (fields[0], fields[1]) in now]

@@ -1,0 +1,65 @@
+"""The records that answer a query, as UCMF lines within a budget."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from mama import tokens
+from mama.errors import InvalidInput
+from mama.formats import ucmf
+from mama.recall.search import MAX_RESULTS, search
+from mama.records import Record
+from mama.workspace import Workspace
+
+DEFAULT_LINES = 40
+_WEAKER_HEADING = "# weaker matches"
+
+
+@dataclass(frozen=True)
+class Pack:
+    text: str
+    records: Sequence[Record]
+    left_out: int  # Matches that there was no room for. A record is never cut.
+
+
+def pack(
+    workspace: Workspace,
+    query: str,
+    *,
+    max_lines: int = DEFAULT_LINES,
+    max_tokens: int = 0,
+    wanted: Callable[[Record], bool] = lambda record: True,
+) -> Pack:
+    """Both budgets cover the whole text, legend included; 0 is no limit."""
+    found = search(workspace, query, limit=MAX_RESULTS)
+    results, weaker = (
+        [match.record for match in matches if wanted(match.record)]
+        for matches in (found.results, found.weaker)
+    )
+    return pack_records(results, weaker, max_lines=max_lines, max_tokens=max_tokens)
+
+
+def pack_records(
+    records: Sequence[Record], weaker: Sequence[Record] = (), *, max_lines: int, max_tokens: int
+) -> Pack:
+    lines, packed = [ucmf.LEGEND], []
+    legend = tokens.estimate(ucmf.LEGEND)
+    if max_lines < 0 or max_lines == 1 or max_tokens < 0 or 0 < max_tokens <= legend:
+        raise InvalidInput(
+            f"The legend alone takes 1 line and {legend} tokens. Allow more, or 0 for no limit."
+        )
+    left = (max_tokens or math.inf) - legend
+    for heading, group in (([], records), ([_WEAKER_HEADING], weaker)):
+        for record in group:
+            if max_lines and len(lines) + len(heading) >= max_lines:
+                break
+            added = [*heading, ucmf.write_line(record)]
+            cost = sum(tokens.estimate(line) + 1 for line in added) if max_tokens else 0
+            if cost <= left:
+                left -= cost
+                lines += added
+                packed.append(record)
+                heading.clear()
+    return Pack("\n".join(lines), packed, len(records) + len(weaker) - len(packed))
