@@ -121,7 +121,7 @@ def _node_decision(row: _Row) -> _Row:
 
 def _node_links(decisions: list[_Row], edges: list[_Row]) -> defaultdict[str, list[_Row]]:
     """Each decision's links. They are in columns, in edges, or in both."""
-    stated = [
+    stated: list[tuple[object, str, object, str]] = [
         (row.get("id"), link_type, target, "")
         for row in decisions
         for column, link_type in (("supersedes", "supersedes"), ("refined_from", "refines"))

@@ -55,20 +55,27 @@ def import_path(
     source = Path(os.path.abspath(os.path.expanduser(path)))
     if not os.path.exists(source):
         raise InvalidInput(f"There is no file or folder {one_line(str(path))}. Check the path.")
-    format_name, readings = _read(repository, source, on_progress)
+    format_name, readings = _read(repository, source, _half(on_progress, 0))
     view = View(store, Project(project, Checkout(str(repository))))
     actions: Counter[str] = Counter()
     problems: list[Problem] = []
     for reading in readings:
         tracked = reading.folder is not None and files.is_adr_folder(repository, reading.folder)
-        plan = Plan(view, reading, tracked=tracked, on_progress=on_progress)
+        plan = Plan(view, reading, tracked=tracked)
         if not dry_run:
-            plan.apply()
+            plan.apply(_half(on_progress, 1))
         actions.update(step.action for step in plan.steps)
         problems += [*reading.problems, *(step.problem for step in plan.steps if step.problem)]
     skipped = sum(problem.count for problem in problems if problem.level != "warning")
     imported, updated, unchanged = actions["imported"], actions["updated"], actions["unchanged"]
     return ImportReport(format_name, imported, updated, unchanged, skipped, tuple(problems))
+
+
+def _half(on_progress: Progress | None, which: int) -> Progress | None:
+    """Reading fills the first half of one bar, and saving the second."""
+    if on_progress is None:
+        return None
+    return lambda done, total: on_progress(which * total + done, 2 * total)
 
 
 def _read(root: Path, path: Path, on_progress: Progress | None) -> tuple[str, list[Reading]]:

@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from mama import times
-from mama.formats.reading import Entry, Problem, Progress, Reading, counted
+from mama.formats.reading import Entry, Problem, Progress, Reading
 from mama.project import GLOBAL
 from mama.records import Record, stable_id
 from mama.store.facts import Facts
@@ -38,25 +38,16 @@ class Step:
 class Plan:
     """A step for each record that was read. `tracked` records mirror their file (see `Row`)."""
 
-    def __init__(
-        self,
-        view: View,
-        reading: Reading,
-        *,
-        tracked: bool = False,
-        on_progress: Progress | None = None,
-    ) -> None:
+    def __init__(self, view: View, reading: Reading, *, tracked: bool = False) -> None:
         self._view = view
         self._store = view.store
         self._reading = reading
         self._tracked = tracked
-        self._on_progress = on_progress
         self._now = times.iso()
-        entries = counted(list(reading.entries.values()), "Comparing", on_progress)
         with self._store.explained():
-            self.steps = [self._decide(entry) for entry in entries]
+            self.steps = [self._decide(entry) for entry in reading.entries.values()]
 
-    def apply(self) -> None:
+    def apply(self, on_progress: Progress | None = None) -> None:
         """Write in short transactions. If it is interrupted, importing again finishes the job."""
         writing = ("imported", "updated")
         waiting = deque(place for place, step in enumerate(self.steps) if step.action in writing)
@@ -69,8 +60,8 @@ class Plan:
                     step = self.steps[place] = self._still_true(self.steps[place])
                     if step.action in writing:
                         self._write(step)
-            if self._on_progress:
-                self._on_progress("Saving", total - len(waiting), total)
+            if on_progress:
+                on_progress(total - len(waiting), total)
             if waiting:
                 time.sleep(_YIELD_SECONDS)
 

@@ -19,8 +19,8 @@ MAX_FILE_BYTES = 500 * MEGABYTE
 MAX_DOCUMENT_BYTES = 2 * MEGABYTE
 MAX_RECORDS = 500_000
 
-# Called with the stage's name, how much of it is done, and its size.
-Progress = Callable[[str, int, int], None]
+# Called with the work done and the total.
+Progress = Callable[[int, int], None]
 _Item = TypeVar("_Item")
 
 
@@ -133,8 +133,8 @@ def numbered_lines(data: bytes, name: str, reading: Reading) -> list[tuple[str, 
     return [(f"{name}, line {number}", line) for number, line in bare if line]
 
 
-def counted(items: Sequence[_Item], stage: str, on_progress: Progress | None) -> Iterator[_Item]:
+def counted(items: Sequence[_Item], on_progress: Progress | None) -> Iterator[_Item]:
     for done, item in enumerate(items, 1):
         yield item
         if on_progress:
-            on_progress(stage, done, len(items))
+            on_progress(done, len(items))

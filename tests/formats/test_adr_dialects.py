@@ -28,7 +28,9 @@ DIALECTS = {
     "nygard.md": with_head("Date: 2024-03-04\n\n## Status\n\nRejected"),
     "madr2.md": with_head("* Status: rejected\n* Deciders: Ann\n* Date: 2024-03-04"),
     "madr4.md": "---\nstatus: 'rejected'\ndate: 2024-03-04\n---\n" + with_head(""),
-    "broken-yaml.md": f"---\ntitle: ADR 7: Job queue\nStatus: Rejected\ndate: 2024-03-04\n---\n{BODY}",
+    "broken-yaml.md": (
+        f"---\ntitle: ADR 7: Job queue\nStatus: Rejected\ndate: 2024-03-04\n---\n{BODY}"
+    ),
     "toml.md": f'+++\ntitle = "Job queue"\nstatus = "rejected"\ndate = 2024-03-04\n+++\n{BODY}',
     "nested.md": "---\nadr:\n  status: rejected\n  date: 2024-03-04\n---\n" + with_head(""),
     "commented.md": "<!-- x -->\n---\nstatus: rejected\ndate: 2024-03-04\n---\n" + with_head(""),

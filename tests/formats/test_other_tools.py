@@ -12,8 +12,10 @@ CREATE TABLE decisions (id, topic, decision, reasoning, confidence, outcome, fai
 CREATE TABLE decision_edges (from_id, to_id, relationship, reason, approved_by_user);
 CREATE TABLE checkpoints (id, timestamp, summary, open_files, next_steps);
 INSERT INTO decisions VALUES
-    ('d1', 'auth', 'Sessions', 'Simple', 0.5, 'FAILED', 'Sticky', NULL, NULL, 1700000000, NULL, NULL),
-    ('d2', 'auth', 'JWT', 'Stateless', 0.9, NULL, NULL, NULL, NULL, 1710000000000, '["Keys"]', 'active'),
+    ('d1', 'auth', 'Sessions', 'Simple', 0.5, 'FAILED', 'Sticky', NULL, NULL,
+        1700000000, NULL, NULL),
+    ('d2', 'auth', 'JWT', 'Stateless', 0.9, NULL, NULL, NULL, NULL,
+        1710000000000, '["Keys"]', 'active'),
     ('d 3', 'cache', 'None', NULL, NULL, NULL, NULL, NULL, NULL, NULL, 'Redis', 'stale'),
     ('d4', 'empty', '', NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
 INSERT INTO decision_edges VALUES
@@ -25,7 +27,8 @@ CREATE TABLE observations (id, project, type, title, narrative, text, facts, fil
     created_at_epoch);
 CREATE TABLE session_summaries (id, project, request, learned, next_steps, created_at_epoch);
 INSERT INTO observations VALUES
-    (1, 'shop', 'decision', 'Queue on Postgres', 'Fewer parts', NULL, '["It locks"]', '["q.py"]', 1),
+    (1, 'shop', 'decision', 'Queue on Postgres', 'Fewer parts', NULL,
+        '["It locks"]', '["q.py"]', 1),
     (2, 'shop', 'decision', NULL, NULL, 'Prices in cents', NULL, NULL, 2),
     (3, 'shop', 'sensitive', 'Salaries', 'Secret', NULL, NULL, NULL, 3),
     (4, 'blog', 'decision', 'Static pages', 'Cheap', NULL, NULL, NULL, 4);

@@ -2,7 +2,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from mama.formats import jsonl, spreadsheet, ucmf
@@ -40,12 +40,8 @@ records = st.builds(
     links=st.lists(links, max_size=2).map(tuple),
     details=st.just({}) | st.just({"title": "Rejected: [draft] mail"}),
 ).map(checked)
-seeded = settings(
-    derandomize=True, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
-)
 
 
-@seeded
 @given(records)
 def test_jsonl_keeps_everything(record):
     line = jsonl.write_line(record)
@@ -54,7 +50,6 @@ def test_jsonl_keeps_everything(record):
     assert jsonl.read(line.encode(), "in.jsonl").records == [record]
 
 
-@seeded
 @given(records)
 def test_madr_keeps_everything(record):
     name = madr.file_name(record)
@@ -66,7 +61,6 @@ def test_madr_keeps_everything(record):
     assert (reading.records, reading.problems) == ([replace(record, source=name)], [])
 
 
-@seeded
 @given(records)
 def test_csv_keeps_all_but_links_action_and_details(record):
     reading = spreadsheet.read("".join(spreadsheet.write([record])).encode(), "in.csv")
@@ -74,7 +68,6 @@ def test_csv_keeps_all_but_links_action_and_details(record):
     assert reading.records == [replace(record, links=(), action="decision", details={})]
 
 
-@seeded
 @given(records)
 def test_ucmf_keeps_its_fields_on_one_line(record):
     line = ucmf.write_line(record)

@@ -19,7 +19,8 @@ ROW = "job_queue,Use Postgres,2024-03-25,0.8,rejected\n"
         HEADER + ROW,
         (HEADER + ROW).replace("\n", "\r\n").encode("utf-8-sig"),
         (HEADER + ROW).replace(",", "\t").encode("utf-16"),
-        "sep=;\nTitle;Decision;Created At;Confidence;State\nJob queue;Use Postgres;25.03.2024;0,8;Declined",
+        "sep=;\nTitle;Decision;Created At;Confidence;State\n"
+        "Job queue;Use Postgres;25.03.2024;0,8;Declined",
         f"Decision\nOur log,,\n\n{HEADER}\n,,,,\n{ROW}{HEADER}",
         HEADER + 'job_queue, "Use Postgres" ,"March 25, 2024",80%,REJECTED,,\n',
         HEADER + "job_queue,Use Postgres,3/25/24 12:00 AM,.8,rejected\n",

@@ -40,12 +40,7 @@ def import_records(
     with current_workspace() as workspace, progress("Importing") as advance:
         project = workspace.project
         report = import_path(
-            workspace.store,
-            project.id,
-            project.root,
-            path,
-            dry_run=dry_run,
-            on_progress=lambda _stage, done, total: advance(done, total),
+            workspace.store, project.id, project.root, path, dry_run=dry_run, on_progress=advance
         )
     _print_problems(report)
     if as_json:

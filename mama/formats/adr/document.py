@@ -19,7 +19,8 @@ from mama.text import shorten
 
 _NUMBER = r"(?:[A-Za-z]{1,8}-)?(?:ADR|MADR|DR|AD|RFC)[ _#-]{0,2}\d{1,8}(?![^\W_])"
 _TITLE_PREFIX = re.compile(
-    rf"(?:.{{0,40}} - )?\[?{_NUMBER}\]?[ .:–—-]*|\d{{1,8}}(?:[.:)] | [–—-] |[–—-](?=(?-i:[A-Z])))|0\d{{1,5}}[ _-]+"
+    rf"(?:.{{0,40}} - )?\[?{_NUMBER}\]?[ .:–—-]*"
+    rf"|\d{{1,8}}(?:[.:)] | [–—-] |[–—-](?=(?-i:[A-Z])))|0\d{{1,5}}[ _-]+"
     r"|(?:architectur(?:e|al) decision record|decision record|decision|adr|title) ?\d*(?::| -) ",
     re.IGNORECASE,
 )
@@ -243,10 +244,11 @@ def _status(page: Page, name: PurePosixPath, adr: Adr) -> str:
 def _marked_status(page: Page, name: PurePosixPath) -> str | None:
     """A status that is not in a field: in the title, a notice, or the name of the folder."""
     notices = [line for line in page.banner() if line and not _is_field(line)]
-    marks = [*page.titles, *notices[:8], name.parent.name.replace("drafts", "draft")]
+    notices = [*notices[:8], name.parent.name.replace("drafts", "draft")]
     if str(page.front.get("draft")).lower() == "true":
-        marks.append("draft")
-    return next(filter(None, map(status.marked_status, marks)), None)
+        notices.append("draft")
+    marks = (*map(status.marked_status, page.titles), *map(status.noticed_status, notices))
+    return next(filter(None, marks), None)
 
 
 def _is_field(line: str) -> bool:

@@ -52,11 +52,13 @@ def read_folder(
     results = {source: shelf.read(source) for source in counted(sources, on_progress)}
     # Of two files with one id, the one named after it is the original, and the other a copy.
     ordered = sorted(sources, key=lambda source: _is_copy(source, results[source]))
-    for source in counted(ordered, "Linking", on_progress):
+    for source in ordered:
         result = results[source]
         if isinstance(result, InvalidInput):
-            level = "skipped" if isinstance(result, NotAnAdr) else "refused"
-            reading.problems.append(Problem(source, str(result), level))
+            is_broken = not isinstance(result, NotAnAdr)
+            reading.problems.append(
+                Problem(source, str(result), "refused" if is_broken else "skipped")
+            )
             continue
         warnings = list(result.warnings)
         with reading.part(source):

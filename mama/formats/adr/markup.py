@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-_ASCIIDOC_LINES = (
+_ASCIIDOC_LINES: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
     (r"^(={1,6}) +(.*)", lambda m: f"{'#' * len(m[1])} {m[2].rstrip('= ')}"),
     (r"^(\*{1,5}|\.{1,5}) +(.*)", lambda m: f"{'  ' * (len(m[1]) - 1)}* {m[2]}"),
     (r"^:([\w -]{1,40}):(.*)", lambda m: f"{m[1]}:{m[2]}"),

@@ -17,9 +17,7 @@ _PROGRESS = ("proposed", "accepted", "rejected", "deprecated", "superseded")
 _NEGATION = re.compile(r"\b(?:not|never|no|non|pas|nicht|niet|nao|isn t|wasn t)\b")
 _CONDITION = re.compile(r"\b(?:be|being|if|once|when|until|unless|before|etre)\b")
 _DATED = r"(?: (?:on|in|as of|since))?(?: \w+)? \d.*"
-_NOTHING = re.compile(
-    r"(?:n ?a|none|nothing|no|nil|null|tb[dc]|false|aucune?|not applicable|this .*)?"
-)
+_NOTHING = re.compile(r"(?:n ?a|none|nothing|no|nil|null|tb[dc]|false|aucune?|not applicable)?")
 _BREAK = re.compile(r"[,;|(/→]|\.\s|\s[-–—]\s|[-=]>|\s(?:and|but|then|now|later)\s")
 _RELATION = re.compile(
     rf"(?:{vocabulary.SUPERSEDES}|amends|amended by|extends|extended by|refines|clarifie[sd]"
@@ -54,6 +52,7 @@ def read_status(text: str) -> str | None:
 
 def _statements(text: str) -> list[str]:
     text = re.sub(r"~~[^~]{1,300}~~|<(s|del|strike)>[^<]{1,300}</\1>", "", text)
+    text = re.sub(r"(?i)\bn/a\b", "none", text)
     lines = [line for line in text.split("\n")[:40] if not re.match(r"\W*\[ \]", line)]
     # A linked ADR's title may hold any word, so only a link that opens its line is read.
     unlinked = (re.sub(r"(?<=\w)[ :*]{1,4}\[[^\[\]]*\]\([^()]*\)", " x", line) for line in lines)
@@ -98,10 +97,19 @@ def _later_state(statement: str) -> str | None:
     return match.lastgroup if ends and reason and not _NOTHING.fullmatch(reason[1]) else None
 
 
+def noticed_status(line: str) -> str | None:
+    """The status that a notice opens with: `> **Deprecated.**`, `Note: this ADR was rejected`."""
+    return _first_mark([line.partition(".")[0], line.partition(":")[0]])
+
+
 def marked_status(text: str) -> str | None:
-    """The status that a title or a notice carries: `[superseded]`, `DRAFT: ...`, `!!! Rejected`."""
+    """The status that a title carries: `[superseded]`, `DRAFT: ...`."""
     marks = re.findall(r"[\[(]([^\[\]()]{1,60})[\])]", text) + re.split(r"[:.]|\s[-–—]\s", text)
     marks += re.findall(r"^\W*([A-Z]{3,})\b", text)
+    return _first_mark(marks)
+
+
+def _first_mark(marks: list[str]) -> str | None:
     for mark in marks:
         # Alone, these are as likely to be part of a name: "RFC: Queues", "Queues (new)".
         if words(mark) not in ("rfc", "new", "open", "concept", "proposal", "idea"):
@@ -119,7 +127,8 @@ def names_a_whole(value: str) -> bool:
 
 def supersessions(paragraphs: Iterable[str]) -> tuple[list[str], list[str]]:
     """The passages that name this ADR's successors, and those that name what it replaces."""
-    successors, predecessors = [], []
+    successors: list[str] = []
+    predecessors: list[str] = []
     for paragraph in paragraphs:
         for clause in _clauses(paragraph):
             whole = words(plain(clause))
@@ -128,7 +137,9 @@ def supersessions(paragraphs: Iterable[str]) -> tuple[list[str], list[str]]:
             successor = _SUCCESSOR.match(said) or _SUCCESSOR.match(whole)
             match = successor or _PREDECESSOR.match(said)
             named = match.string[match.end() :].strip() if match else ""
-            if not _NOTHING.fullmatch(named) and names_a_whole(clause):
+            if not (_NOTHING.fullmatch(named) or named.startswith("this")) and names_a_whole(
+                clause
+            ):
                 (successors if successor else predecessors).append(clause)
             elif _ANOTHER.search(clause):
                 break  # As in "Builds on ADR-3 (superseded by ADR-7)", the rest is about that one.

@@ -31,7 +31,8 @@ STATES = {
     "superseded": SUPERSEDED,
     "deprecated": (
         "deprecated|depreciated|obsoleted?|outdated|retired|withdrawn|revoked|reverted|reversed"
-        "|rescinded|archived|inactive|expired|dead|discontinued|deprecie+|retiree?|veraltet"
+        "|rescinded|archived|inactive|expired|dead|discontinued"
+        "|deprecie+|retiree?|veraltet"
         "|obsolet[oa]|de[ps]recad[oa]|depreciad[oa]|deprecat[oa]|verouderd|vervallen"
         "|устарело|非推奨|廃止|已弃用|已废弃|폐기됨?"
     ),
@@ -43,8 +44,10 @@ STATES = {
     "proposed": (
         "proposed|proposal|proposing|draft(?:ed)?|pending|awaiting|wip|rfc|open|new|idea"
         "|(?:work )?in progress|(?:in|under|for|needs) (?:review|discussion|consideration)"
-        "|submitted|suggested|undecided|unapproved|deferred|postponed|on hold|suspended|provisional(?:ly)?"
-        "|tentative|unconfirmed|tb[dc]|proposee?|brouillon|en cours|en attente|vorgeschlagen|entwurf|offen"
+        "|submitted|suggested|undecided|unapproved|deferred|postponed|on hold|suspended"
+        "|provisional(?:ly)?"
+        "|tentative|unconfirmed"
+        "|tb[dc]|proposee?|brouillon|en cours|en attente|vorgeschlagen|entwurf|offen"
         "|propuest[oa]|borrador|pendiente|propost[oa]|rascunho|bozza|voorgesteld|voorstel|concept"
         "|foreslatt|utkast|предложено|提案中?|下書き|提议|草案|草稿|제안됨?"
     ),
@@ -111,7 +114,8 @@ _ROLES = {
     "summary": r"^(?:summary|abstract|tl ?dr|overview|description|approach|design|概要)$",
     "background": (
         r"^(?:the )?(?:conte[xs]t[eo]?|kontekst|kontext|background|problem\w*|motivation|issue"
-        r"|introduction|situation|hintergrund|achtergrond|контекст|コンテキスト"
+        r"|introduction|situation|hintergrund"
+        r"|achtergrond|контекст|コンテキスト"
         r"|背景|上下文|맥락|배경)\b"
     ),
     "title": "^(?:title|titre|titel|titulo)$",
