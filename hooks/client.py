@@ -33,6 +33,7 @@ DEADLINES = {
     "pre-compact": (0, 9.0),
     "session-end": (0, 9.0),
 }
+SLOW_DAEMON = 0.5
 WAIT_WHEN_STUCK = 0.15
 MAX_READ = (32 << 20) + 1
 
@@ -42,7 +43,7 @@ def main(event: str) -> None:
     try:
         if setting("MAMA_DISABLE_HOOKS").strip().lower() not in ("true", "1", "yes", "on"):
             patience, deadline = DEADLINES[event]
-            _thread.start_new_thread(leave_after, (deadline,))
+            _thread.start_new_thread(watch, (started + deadline, bool(patience)))
             respond(event, sys.stdin.buffer.read(MAX_READ), started, patience)
     except BaseException as error:  # No fault of ours may block a prompt or show a traceback.
         sys.stderr.write(f"mama: the {event} hook failed: {error!r}\n")
@@ -51,9 +52,20 @@ def main(event: str) -> None:
         _exit(0)
 
 
-def leave_after(seconds: float) -> None:
-    time.sleep(seconds)
+def watch(deadline: float, may_fall_back: bool) -> None:
+    """End the hook at its deadline, whatever it is waiting for."""
+    time.sleep(SLOW_DAEMON)
+    if may_fall_back:
+        _thread.start_new_thread(get_fallback_ready, ())
+    time.sleep(max(deadline - time.time(), 0))
     _exit(0)
+
+
+def get_fallback_ready() -> None:
+    """On a busy machine these imports would not fit in the time left after the wait."""
+    import mama.events.dispatch
+    import mama.events.fallback
+    import mama.events.prompt  # noqa: F401
 
 
 def respond(event: str, raw: bytes, started: float, patience: float) -> None:

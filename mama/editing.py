@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from mama import daemon_control, log, times
+from mama.capture import changed_files
 from mama.errors import InvalidInput, MamaError, NotFound
 from mama.history import causes
 from mama.project import GLOBAL
@@ -73,11 +74,12 @@ def save(workspace: Workspace, draft: Record) -> Change:
         if record.kind in RULING_KINDS and record.status == "accepted":
             replaced = (Link("supersedes", old.id) for old in current)
             record = replace(record, links=(*record.links, *replaced))
-        record = replace(record, id=record.id or new_id())
+        record = changed_files.attach(workspace, replace(record, id=record.id or new_id()))
         record = workspace.store.put(causes.with_dependencies(view, record))
     older = [view.find(old_id).record for old_id in linked(record, "supersedes")]
     verb = "supersedes" if record.status == "accepted" else "would supersede"
-    return _changed(workspace, record, [f"It {verb} {old.topic} [{old.id}]." for old in older])
+    notes = [f"It {verb} {old.topic} [{old.id}]." for old in older]
+    return _changed(workspace, record, notes + _likenesses(workspace, record))
 
 
 def edit(
@@ -176,6 +178,16 @@ def _changed(workspace: Workspace, record: Record, notes: Sequence[str] = ()) ->
     return Change(workspace.view.standing(workspace.view.row_of(record)), notes)
 
 
+def _likenesses(workspace: Workspace, record: Record) -> list[str]:
+    try:
+        from mama.recall import similar
+
+        return similar.notes(workspace, record)
+    except Exception:  # The record is stored by now, and the caller must hear so.
+        log.fault(workspace.home, "Looking for similar records")
+        return []
+
+
 def _author(workspace: Workspace) -> str:
     name = workspace.project.checkout.git("config", "user.name")
     return name or os.environ.get("USER") or os.environ.get("USERNAME", "")
@@ -217,7 +229,9 @@ def _says_the_same(old: Record, new: Record) -> bool:
     """A retry of the same save. Saving one side of a conflict again is a choice, not a retry."""
     links = {(link.type, link.to) for link in old.links}
     return (
-        all(getattr(old, field) == getattr(new, field) for field in EDITABLE)
+        all(getattr(old, field) == getattr(new, field) for field in EDITABLE if field != "files")
+        # The first save may have had changed files attached.
+        and new.files in ((), old.files)
         and all((link.type, link.to) in links for link in new.links)
         and new.id in ("", old.id)
         and not old.conflicts

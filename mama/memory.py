@@ -15,6 +15,7 @@ from mama.project import GLOBAL
 from mama.recall.search import Found, listing, search
 from mama.records import Link, Record
 from mama.store.store import Store
+from mama.team import sharing
 from mama.workspace import Workspace
 
 __all__ = ["Memory", "Record", "opened"]
@@ -33,7 +34,9 @@ def opened(
     ranker = DaemonRanker(home, may_start=may_start_daemon)
     project = project or os.environ.get("MAMA_PROJECT", "")
     with closing(Store(home)) as store, store.explained():
-        yield Workspace.at(store, os.fspath(folder or "."), ranker, project)
+        workspace = Workspace.at(store, os.fspath(folder or "."), ranker, project)
+        sharing.catch_up(workspace)
+        yield workspace
 
 
 class Memory:
@@ -86,7 +89,7 @@ class Memory:
             project=GLOBAL if everywhere else "",
             links=tuple(Link(kind, target) for kind, target in links.items() if target),
         )
-        with opened(*self._place) as workspace:
+        with opened(*self._place, may_start_daemon=False) as workspace:
             return editing.save(workspace, draft).record
 
     def search(

@@ -37,7 +37,7 @@ def from_dict(values: Mapping[str, Any]) -> Record:
         raise InvalidInput("The topic is empty. Give a few words, such as job_queue.")
     decision = _text(get("decision"), "decision")
     if not decision:
-        raise InvalidInput("The decision is empty. Say what was chosen, outside <private> tags.")
+        raise InvalidInput("The decision is empty. Say what was chosen.")
     identifier = _identifier(get("id"), "id")
     successor = _identifier(get("superseded_by"), "superseded_by")
     status = _choice(get("status"), "status", STATUSES) or "accepted"

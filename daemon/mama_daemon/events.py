@@ -39,9 +39,8 @@ class WarmEvent(Event):
         with self._engine.foreground():
             return dispatch.answer(name, self)
 
-    def finish(self) -> None:
-        with self._borrowed:
-            dispatch.finish(self)
+    def close(self) -> None:
+        self._borrowed.close()
 
     @property
     def is_abandoned(self) -> bool:

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 
 from mama import daemon_control
-from mama.endpoint import ENDPOINT_FILE, Endpoint, read_endpoint
+from mama.endpoint import ENDPOINT_FILE, STUCK_FILE, Endpoint, read_endpoint
 from mama.home import Home, remove_if_there, write_atomically
 from mama.processes import Lock
 from mama.version import VERSION, is_older
@@ -34,6 +34,7 @@ def main() -> None:
     token, proof = os.urandom(24).hex(), os.urandom(16).hex()
     endpoint = Endpoint(VERSION, str(os.getpid()), address, token, proof)
     try:
+        remove_if_there(os.path.join(home.root, STUCK_FILE))
         # From here a hook's connection waits in the backlog, and gets its answer when we are warm.
         write_atomically(endpoint_file, endpoint.to_text())
         from mama_daemon.engine import Engine

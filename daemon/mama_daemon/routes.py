@@ -71,7 +71,7 @@ def create_app(engine: Engine, chores: Chores, shut_down: Callable[[], None]) ->
         payload = dispatch.parse(await request.body())
         warm = WarmEvent(engine, payload, given.get("project", ""), started, deadline)
         reply = await run_in_threadpool(warm.answer, event, chores)
-        return Response(reply, background=BackgroundTask(warm.finish))
+        return Response(reply, background=BackgroundTask(dispatch.finish, warm))
 
     @app.get("/health")
     async def health() -> Health:

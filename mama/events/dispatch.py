@@ -30,7 +30,7 @@ EVENTS = {
     "session-end": ("SessionEnd", "session_end"),
 }
 # These answer while hooks are off in config.json, or nobody could turn them on again.
-_ALWAYS_ANSWERED = ("mama:configure", "mama:status", "mama:doctor")
+_ALWAYS_ANSWERED = ("mama:configure", "mama:status")
 
 
 def parse(raw: bytes) -> dict[str, Any]:
@@ -68,6 +68,7 @@ def finish(event: Event) -> None:
             work()
         except Exception:
             _log_fault(event.home, "Work after a hook's reply")
+    event.close()
 
 
 def run_here(name: str, raw: bytes, started: float) -> None:

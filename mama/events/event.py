@@ -116,6 +116,13 @@ class Event:
         """The daemon's, if this event runs in it."""
         return None
 
+    def close(self) -> None:
+        """The last connection to close folds SQLite's log back into the database."""
+        if self._workspace:
+            self._workspace.store.close()
+        if self._db:
+            self._db.close()
+
     def _open_workspace(self) -> Workspace:
         from mama.events.fallback import FallbackRanker
         from mama.store.store import Store

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from mama import daemon_control
-from mama.events import greetings
-from mama.events.dispatch import load
 from mama.events.event import Event, Reply
+from mama.events.greetings import adrs, captures, checkpoint, priming
 
 INTRODUCTION = (
     "MAMA keeps this project's decisions. Its hints read: topic (relevance, age). "
@@ -21,10 +18,7 @@ COMPACTION_TOKENS = 250
 def handle(event: Event) -> Reply:
     source = event.text("source")
     try:
-        if source == "compact":
-            reply = _after_compaction(event)
-        else:
-            reply = _greeting(event) if event.has_store else Reply(INTRODUCTION)
+        reply = _after_compaction(event) if source == "compact" else _greeting(event)
         if source in ("compact", "clear") and event.conversation.get("teased"):
             # The model no longer has those hints, so they may be given again.
             event.conversation.set(teased=[], teased_at=0)
@@ -37,8 +31,9 @@ def handle(event: Event) -> Reply:
 
 
 def _greeting(event: Event) -> Reply:
-    names = sorted(name[:-3] for name in os.listdir(greetings.__path__[0]) if name[0] != "_")
-    replies = [load(f"mama.events.greetings.{name}").greet(event) for name in names]
+    # Creating the database is left to the daemon.
+    greetings = (adrs, checkpoint, captures, priming) if event.has_store else (adrs,)
+    replies = [greeting.greet(event) for greeting in greetings]
     model = INTRODUCTION
     for line in (reply.model for reply in replies if reply.model):
         from mama import tokens

@@ -7,7 +7,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from mama.recall import teaser
-from mama.recall.guard import former_choice, proposed_option
 from mama.recall.matches import Match, confirmed_first, matches_for
 from mama.recall.mute import muted_topics
 from mama.recall.ranking import Request
@@ -85,7 +84,12 @@ def _rejected_option(view: View, match: Match, prompt: str) -> str:
     record = match.record
     if record.status != "accepted" or not (match.passes_gate or match.relevance >= _GUARD_FLOOR):
         return ""
-    options = list(record.rejected)
-    for older in view.predecessors(view.row_of(record))[:_FORMER_CHOICES]:
-        options += former_choice(older, record)
-    return (proposed_option(prompt, options) or "") if options else ""
+    replaced = view.predecessors(view.row_of(record))[:_FORMER_CHOICES]
+    if not (record.rejected or replaced):
+        return ""
+    # Its patterns take a while to compile, and a hook without the daemon starts cold.
+    from mama.recall import guard
+
+    former = (option for older in replaced for option in guard.former_choice(older, record))
+    option = guard.proposed_option(prompt, [*record.rejected, *former])
+    return guard.option_name(option) if option else ""

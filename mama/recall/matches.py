@@ -64,8 +64,8 @@ def in_display_order(matches: Iterable[Match]) -> list[Match]:
 
 
 def _is_overruled(view: View, row: Row) -> bool:
-    """A global record yields to the project's own on the same topic."""
+    """A global record yields to the project's own on its topic, but not to a cloned file."""
     if row.record.project != GLOBAL:
         return False
-    others = (view.standing(other) for other in view.named(row.record.topic))
+    others = (view.standing(other) for other in view.named(row.record.topic) if not other.tracked)
     return any(other.project != GLOBAL and other.status == "accepted" for other in others)

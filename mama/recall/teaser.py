@@ -115,8 +115,7 @@ def _age(hint: Hint) -> float:
 
 def _as_data(option: str) -> str:
     """Stored text, bounded, and quoted unless it is one word."""
-    name = re.split(r"[(:;,]| - | because ", option)[0] or option
-    words = re.findall(r"[\w.+#/-]+", name)[:_OPTION_WORDS]
+    words = re.findall(r"[\w.+#/-]+", option)[:_OPTION_WORDS]
     while len(words) > 1 and tokens.estimate(" ".join(words)) > 7:
         words.pop()
     text = tokens.clip(" ".join(words), 8)

@@ -7,7 +7,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mama.home import Home
 from mama.records import Link, Record, created, text_digest
@@ -123,13 +123,12 @@ class Store:
             self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         vectors.forget(self.home, [text_digest(row.record) for row in rows])
 
-    def move(self, row: Row, project: str, record_id: str) -> None:
-        """Give a row to another project, with its reading history."""
+    def move(self, row: Row, record: Record) -> None:
+        """Rewrite a row under another project or id. Its reading history goes along."""
         with self.transaction():
-            self._write(
-                replace(row.record, project=project, id=record_id), row, row.tracked, row.state
-            )
-            self.db.execute("UPDATE accesses SET project = ? WHERE record = ?", (project, row.key))
+            self._write(record, row, row.tracked, row.state)
+            follow = "UPDATE accesses SET project = ? WHERE record = ?"
+            self.db.execute(follow, (record.project, row.key))
 
     def _write(self, record: Record, old: Row | None, tracked: bool, state: str) -> None:
         if old:
