@@ -13,8 +13,7 @@ from mama.recall.search import MAX_RESULTS, search
 from mama.records import Record
 from mama.workspace import Workspace
 
-DEFAULT_LINES = 40
-_WEAKER_HEADING = "# weaker matches"
+_WEAKER_HEADING = "\n# weaker matches"
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ def pack(
     workspace: Workspace,
     query: str,
     *,
-    max_lines: int = DEFAULT_LINES,
+    max_lines: int = 40,
     max_tokens: int = 0,
     wanted: Callable[[Record], bool] = lambda record: True,
 ) -> Pack:
@@ -44,22 +43,27 @@ def pack(
 def pack_records(
     records: Sequence[Record], weaker: Sequence[Record] = (), *, max_lines: int, max_tokens: int
 ) -> Pack:
-    lines, packed = [ucmf.LEGEND], []
+    text, lines, packed = ucmf.LEGEND, 1, []
     legend = tokens.estimate(ucmf.LEGEND)
     if max_lines < 0 or max_lines == 1 or max_tokens < 0 or 0 < max_tokens <= legend:
         raise InvalidInput(
             f"The legend alone takes 1 line and {legend} tokens. Allow more, or 0 for no limit."
         )
     left = (max_tokens or math.inf) - legend
-    for heading, group in (([], records), ([_WEAKER_HEADING], weaker)):
+    for heading, group in (("", records), (_WEAKER_HEADING, weaker)):
         for record in group:
-            if max_lines and len(lines) + len(heading) >= max_lines:
+            if max_lines and lines + heading.count("\n") >= max_lines:
                 break
-            added = [*heading, ucmf.write_line(record)]
-            cost = sum(tokens.estimate(line) + 1 for line in added) if max_tokens else 0
+            added = f"{heading}\n{ucmf.write_line(record)}"
+            cost = _tokens_added(text, added) if max_tokens else 0
             if cost <= left:
+                text, heading = text + added, ""
+                lines += added.count("\n")
                 left -= cost
-                lines += added
                 packed.append(record)
-                heading.clear()
-    return Pack("\n".join(lines), packed, len(records) + len(weaker) - len(packed))
+    return Pack(text, packed, len(records) + len(weaker) - len(packed))
+
+
+def _tokens_added(text: str, added: str) -> int:
+    last_word = text[text.rfind(" ") :]  # No token reaches back over a space.
+    return tokens.estimate(last_word + added) - tokens.estimate(last_word)

@@ -11,7 +11,7 @@ from mama import editing
 from mama.cli.app import HISTORY, AsJson, Name, app, current_workspace
 from mama.cli.output import print_json, print_summary, say, title, warn
 from mama.errors import InvalidInput
-from mama.history import audit, packing, patterns, pruning, statistics, story, telling
+from mama.history import story, telling
 from mama.install.fixes import with_runnable_commands
 from mama.text import count_of, shorten
 
@@ -56,6 +56,8 @@ def _print_step(lead: str, step: story.Step) -> None:
 @app.command(rich_help_panel=HISTORY)
 def stats(as_json: AsJson = False) -> None:
     """Count the records by kind, status, outcome and use, and measure their chains."""
+    from mama.history import statistics
+
     with current_workspace(may_start_daemon=False) as workspace:
         counted = statistics.of_project(workspace.view)
     if as_json:
@@ -83,6 +85,8 @@ def _listed(counts: dict[str, int]) -> str:
 @app.command(rich_help_panel=HISTORY)
 def validate(as_json: AsJson = False) -> None:
     """Report links that form a cycle or run backward in time. Exits with 1 if there are any."""
+    from mama.history import audit
+
     with current_workspace(may_start_daemon=False) as workspace:
         problems = audit.problems(workspace.view)
     if as_json:
@@ -97,13 +101,13 @@ def validate(as_json: AsJson = False) -> None:
 
 @app.command(rich_help_panel=HISTORY)
 def optimize(
-    aggressive: Annotated[
-        bool, typer.Option("--aggressive", help=f"Under {pruning.AGGRESSIVE_FLOOR} instead.")
-    ] = False,
+    aggressive: Annotated[bool, typer.Option("--aggressive", help="Under 0.3 instead.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Back up, then move the records of importance under 0.1 to the trash."""
+    from mama.history import pruning
+
     with current_workspace(may_start_daemon=False) as workspace:
         removal = pruning.optimize(workspace, aggressive=aggressive, dry_run=dry_run)
         for note in editing.after_change(workspace) if removal.backup else ():
@@ -125,6 +129,8 @@ def optimize(
 @app.command("patterns", rich_help_panel=HISTORY)
 def list_patterns(as_json: AsJson = False) -> None:
     """Show which records tend to be needed when, and which are likely now."""
+    from mama.history import patterns
+
     with current_workspace(may_start_daemon=False) as workspace:
         habits = patterns.detect(workspace)
         offers = patterns.prime(workspace, habits)
@@ -145,11 +151,13 @@ def pack(
     query: Annotated[str, typer.Argument(help="With none, the newest decisions.")] = "",
     lines: Annotated[
         int, typer.Option(min=0, help="The most lines, legend included; 0 is no limit.")
-    ] = packing.DEFAULT_LINES,
+    ] = 40,
     tokens: Annotated[int, typer.Option(min=0, help="The most tokens; 0 is no limit.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Print the records that answer a query, one a line (UCMF), to paste into any model."""
+    from mama.history import packing
+
     with current_workspace() as workspace:
         packed = packing.pack(workspace, query, max_lines=lines, max_tokens=tokens)
     if as_json:
