@@ -2,33 +2,92 @@
 
 from __future__ import annotations
 
-import math
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
-from mama.recall.keyword_ranker import KeywordRanker
-from mama.recall.ranking import Hit, Ranking, Request
+import numpy as np
 
-if TYPE_CHECKING:
-    from mama.store.store import Store
-    from mama_daemon.index import VectorIndex
+from mama.recall import glossary, query, scoring
+from mama.recall.evidence import Evidence
+from mama.recall.passages import HEAD, TOPIC, WHOLE
+from mama.recall.query import Query
+from mama.recall.ranking import Ranking, Request
+from mama.recall.scoring import Candidate
+from mama.store.store import Store
+from mama_daemon.index import VectorIndex
+from mama_daemon.lens import Lens
+from mama_daemon.models import DEFAULT_MODEL, Vectors
+
+_PASTE_CHARACTERS = 300
+# The cosine of the tenth-nearest record says how crowded the prompt's subject is.
+_CROWD = 10
 
 
 class SemanticRanker:
+    """Any thread may call it, each with a `Store` of its own."""
+
     def __init__(self, index: VectorIndex) -> None:
         self._index = index
+        self._lens = Lens(index.model)
 
     def rank(self, store: Store, request: Request) -> Ranking:
+        fitted = scoring.fitted()
+        weights = fitted.get(family(self._index.model.name)) or fitted[family(DEFAULT_MODEL)]
+        candidates = self.candidates(store, request)
+        scores = [score(c.features, weights, fitted[scoring.KEYWORDS]) for c in candidates]
+        return Ranking(1, scoring.hits(candidates, scores, weights, request))
+
+    def candidates(self, store: Store, request: Request) -> list[Candidate]:
         self._index.catch_up(store)
-        by_keywords = {hit.key: hit for hit in KeywordRanker().rank(store, request).hits}
-        vector = self._index.model.embed([request.text[:1000]])[0]
-        hits = []
-        for key in {*self._index.nearest(request.projects, vector, 20), *by_keywords}:
-            rows = self._index.vectors(key)
-            if rows is None:
-                hits += [by_keywords[key]] if key in by_keywords else []
-                continue
-            words = by_keywords[key].relevance if key in by_keywords else 0.0
-            relevance = 1 / (1 + math.exp(5.5 - 10 * float((rows @ vector).max()) - 3 * words))
-            hits.append(Hit(key, relevance, relevance >= 0.5))
-        hits.sort(key=lambda hit: (-hit.relevance, hit.key))
-        return Ranking(1, hits[: request.limit])
+        asked = query.read(request.text)
+        evidence = Evidence(store, request, asked)
+        text = self._text_to_embed(asked)
+        if not (text and evidence.size):
+            return evidence.candidates()
+        vector = self._index.model.embed([text])[0]
+        found = evidence.candidates(lambda n: self._index.nearest(request.projects, vector, n))
+        meanings = self._meanings([candidate.key for candidate in found], vector)
+        return [c._replace(features={**c.features, **meanings.get(c.key, {})}) for c in found]
+
+    def _text_to_embed(self, asked: Query) -> str:
+        """Empty if the model cannot read the prompt: it finds all texts in a strange script alike."""
+        if self._lens.is_multilingual:
+            request = f"{asked.request} {asked.english}".strip()
+        elif asked.english or glossary.is_latin(asked.request):
+            request = asked.english or asked.request
+        else:
+            request = ""
+        return f"{glossary.explained(request)} {asked.paste[:_PASTE_CHARACTERS]}".strip()
+
+    def _meanings(self, keys: list[int], vector: Vectors) -> dict[int, dict[str, float]]:
+        """The features of those records that have been embedded."""
+        rows = {key: own for key in keys if (own := self._index.vectors(key)) is not None}
+        if not rows:
+            return {}
+        flat = iter(self._lens.cosines(np.concatenate(list(rows.values())), vector).tolist())
+        cosines = {key: [next(flat) for _ in own] for key, own in rows.items()}
+        nearest = sorted((own[WHOLE] for own in cosines.values()), reverse=True)
+        crowd = max(nearest[_CROWD - 1], 0.0) if len(nearest) >= _CROWD else 0.0
+        return {
+            key: {
+                "whole": own[WHOLE],
+                "topic": own[TOPIC],
+                "head": own[HEAD],
+                "best_part": max(own[HEAD:]),
+                "best_any": max(own),
+                "two_parts": sum(sorted(own)[-3:]) / 3,
+                "crowd": crowd,
+            }
+            for key, own in cosines.items()
+        }
+
+
+def family(model: str) -> str:
+    """A model's name without its publisher or folder: its ONNX build shares its weights."""
+    return model.replace("\\", "/").rstrip("/").rpartition("/")[2].lower()
+
+
+def score(
+    features: Mapping[str, float], weights: scoring.Weights, keywords: scoring.Weights
+) -> float:
+    """A record that has no vectors yet is scored by its keywords."""
+    return (weights if "whole" in features else keywords).score(features)

@@ -2,20 +2,79 @@
 
 from __future__ import annotations
 
+import re
+
+from mama.recall import glossary
 from mama.records import Record
 
-# Raise it whenever `passages` changes, so that cached vectors are made again.
-RECIPE = 1
+# Raise it whenever `passages` or the glossary changes, so that cached vectors are made again.
+RECIPE = 2
+# The places of the passages that every record has. Its parts follow.
+WHOLE, TOPIC, HEAD = range(3)
 
-_WINDOW = 50
-_MAX_WINDOWS = 8
+_MAX_READ = 50_000
+_WHOLE_CHARACTERS = 1200
+_HEAD_WORDS = 40
+_PART_WORDS = 20
+_PART_CHARACTERS = 400
+_MAX_PARTS = 20
+_MAX_PHRASES = 5
+
+_MARKUP = re.compile(
+    r"https?://\S+|^[ \t]*(?:#+ .*|```.*|[|: -]+)$|</?[a-z][^<>\n]{0,80}>|[*`|\\]"
+    # What the common decision record template has every record say.
+    r"|chosen option:|comes out best|\(see below\\?\)|\b(?:good|bad|neutral), because",
+    re.MULTILINE | re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n[ \t]*\n")
+_LIST_ITEM = re.compile(r"^[ \t]*(?:[*-]|\d+\.) ", re.MULTILINE)
 
 
 def passages(record: Record) -> list[str]:
-    """The whole record first, then its topic, then its parts."""
+    """The whole record, its topic, its opening, and then a bounded number of its parts."""
     topic = record.topic.replace("_", " ")
-    parts = (record.decision, *record.applies_when, *record.rejected, record.reasoning)
-    words = " ".join(parts)[:20_000].split()
-    windows = [" ".join(words[at : at + _WINDOW]) for at in range(0, len(words), _WINDOW)]
-    whole = f"{topic}. {' '.join(words[:200])}"
-    return [whole, topic, *(windows[:_MAX_WINDOWS] if len(windows) > 1 else ())]
+    decision, reasoning = _sentences(record.decision), _sentences(record.reasoning)
+    words = " ".join(decision).split()
+    opening = f"{topic}: {' '.join(words[:_HEAD_WORDS])}"[:_PART_CHARACTERS]
+    head = glossary.explained(_readable(opening))
+    rejected = [f"Not {', '.join(record.rejected)}."] if record.rejected else []
+    rest = " ".join([*words[_HEAD_WORDS:], *rejected, *reasoning, *record.tags])
+    whole = f"{head} {_readable(rest[:_WHOLE_CHARACTERS])}".strip()[:_WHOLE_CHARACTERS]
+    phrases = [
+        *record.applies_when[:_MAX_PHRASES],
+        *(f"{topic}: {option}" for option in record.rejected[:_MAX_PHRASES]),
+    ]
+    # A short record's parts would only repeat the whole.
+    parts = _parts(decision + reasoning) if len(whole.split()) > 2 * _PART_WORDS else []
+    return [
+        whole,
+        _readable(topic),
+        head,
+        *(_readable(p[:_PART_CHARACTERS]) for p in phrases + parts),
+    ]
+
+
+def _sentences(markdown: str) -> list[str]:
+    text = _MARKUP.sub(" ", _LIST_ITEM.sub("\n", markdown[:_MAX_READ]))
+    return [" ".join(words) for part in _SENTENCE_END.split(text) if (words := part.split())]
+
+
+def _parts(sentences: list[str]) -> list[str]:
+    """Runs of whole sentences. Of a very long record, its first ones and then an even sample."""
+    parts: list[str] = []
+    for sentence in sentences:
+        joined = f"{parts[-1]} {sentence}" if parts else ""
+        if joined and joined.count(" ") < _PART_WORDS and len(joined) <= _PART_CHARACTERS:
+            parts[-1] = joined
+        else:
+            parts.append(sentence)
+    if len(parts) <= _MAX_PARTS:
+        return parts
+    half = _MAX_PARTS // 2
+    later = parts[half:]
+    return parts[:half] + [later[number * len(later) // half] for number in range(half)]
+
+
+def _readable(text: str) -> str:
+    """Text in another language is led by its English words, for a model that knows no other."""
+    return f"{glossary.in_english(text)} {text}".strip()

@@ -24,6 +24,8 @@ SCHEMA: tuple[str, ...] = (
         topic, decision, reasoning, content='', tokenize='ascii')""",
 )
 
+# At the end of a query's term, it stands for any ending.
+PREFIX = "*"
 # Of each field, only this many characters are indexed.
 MAX_INDEXED = 100_000
 # Counting and ranking stop at this many postings, which keeps a query's cost flat as a store grows.
@@ -140,4 +142,5 @@ class KeywordIndex:
 
     def _phrase(self, term: str) -> str:
         # A term holds only letters and digits, so no text of the user's is read as FTS5 syntax.
-        return "(" + " OR ".join(f'"{scope}x{term}"' for scope in self._scopes) + ")"
+        start, ending, _ = term.partition(PREFIX)
+        return "(" + " OR ".join(f'"{scope}x{start}"{ending}' for scope in self._scopes) + ")"

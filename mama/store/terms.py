@@ -76,7 +76,7 @@ def terms(text: str) -> list[str]:
     if text.isascii():
         return _spaced_terms(text)
     found: list[str] = []
-    for position, run in enumerate(re.split(f"([{_UNSPACED}]+)", _fold(text))):
+    for position, run in enumerate(re.split(f"([{_UNSPACED}]+)", fold(text))):
         found += _pairs(run) if position % 2 else _spaced_terms(run)
     return found
 
@@ -85,7 +85,7 @@ def is_unspaced(term: str) -> bool:
     return not term.isascii() and re.match(f"[{_UNSPACED}]", term) is not None
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     """Without accents or width variants, so that `café` and `ｃａｆｅ` are `cafe`."""
     bare = re.sub(
         "[\u0300-\u036f\u0591-\u05c7\u064b-\u0652]", "", unicodedata.normalize("NFKD", text)

@@ -1,0 +1,121 @@
+"""What a small English model and a keyword index do not know: tools' purposes, other languages."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from mama.store.terms import STOP_WORDS, fold, is_unspaced, stem, terms
+
+# Common in German, Spanish, French, Portuguese or Italian, and rare in English prompts.
+_FOREIGN_WORDS = """
+der das den dem und nicht mit fur auf ein eine einen einer ist wir bitte bei von zu im ohne statt
+aus zum zur nach oder auch nur noch soll sollen einfach dieses diese jeder jedem alle uns ich
+el la los las del que por para con una un en es al lo y de se su sus como
+le les des du et est pour dans avec une sur pas au aux ce nous il di che gli della nel
+um uma em nao na da dos os com ao
+"""
+_FOREIGN = frozenset(_FOREIGN_WORDS.split())
+_LONGEST_FORM = 22
+
+
+def purposes(words: Iterable[str]) -> list[str]:
+    """What the tools among these terms are for."""
+    known = _tools()
+    return list(dict.fromkeys(purpose for word in words for purpose in known.get(word, ())))
+
+
+def rivals(term: str) -> list[str]:
+    """The terms of the other tools that do what this one does."""
+    return [tool for p in _tools().get(term, ()) for tool in _families()[p] if tool != term]
+
+
+def explained(text: str) -> str:
+    """The text, followed by what the tools that it names are for."""
+    named = purposes(terms(text))[:3]
+    return f"{text} ({', '.join(named)})" if named else text
+
+
+def is_latin(text: str) -> bool:
+    """Whether most of the text's letters are Latin ones."""
+    letters = [letter for letter in text if letter.isalpha()]
+    return 2 * sum(letter < "\u0250" for letter in letters) > len(letters)
+
+
+def is_function_word(term: str) -> bool:
+    """Whether the term is an article, preposition or the like of a language other than English."""
+    return term in _FOREIGN
+
+
+def in_english(text: str) -> str:
+    """The software words and names of a text in another language. Empty for an English text."""
+    folded = fold(text)
+    lower = folded.lower()
+    words = re.findall(r"[^\W\d_]+", lower)
+    other_script = any(not word.isascii() for word in words)
+    foreign = sum(word in _FOREIGN for word in words) + (folded != text)
+    if not other_script and foreign <= sum(word in STOP_WORDS for word in words) / 2 + 0.5:
+        return ""
+    spans = list(_translated(lower))
+    if not spans:
+        return ""
+    found = {start: english for start, _, english in spans}
+    # Names, and words that English shares, speak for themselves.
+    for word in re.finditer(r"[A-Za-z][A-Za-z0-9_.+#/-]+", folded):
+        known = any(word.start() < end and start < word.end() for start, end, _ in spans)
+        if not known and word.group().lower() not in _FOREIGN:
+            found[word.start()] = word.group()
+    return " ".join(dict.fromkeys(found[at] for at in sorted(found)))
+
+
+def _translated(text: str) -> Iterator[tuple[int, int, str]]:
+    """The start, end and English of each known form, taking the longest that fits."""
+    forms, at = _forms(), 0
+    while at < len(text):
+        ends = range(min(len(text), at + _LONGEST_FORM), at, -1)
+        end = next((e for e in ends if text[at:e] in forms and _stands_alone(text, at, e)), None)
+        if end:
+            yield at, end, forms[text[at:end]]
+        at = end or at + 1
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """A long form may sit inside a compound, a shorter one start a word, the shortest be one."""
+    form = text[start:end]
+    if is_unspaced(form) or len(form) >= 7:
+        return True
+    if start and text[start - 1].isalpha():
+        return False
+    return len(form) >= (5 if form.isascii() else 4) or not text[end : end + 1].isalpha()
+
+
+@cache
+def _families() -> dict[str, list[str]]:
+    return {p: [stem(name) for name in names] for p, names in _table("technologies.txt")}
+
+
+@cache
+def _tools() -> dict[str, list[str]]:
+    known: dict[str, list[str]] = {}
+    for purpose, tools in _families().items():
+        for tool in tools:
+            known.setdefault(tool, []).append(purpose)
+    return known
+
+
+@cache
+def _forms() -> dict[str, str]:
+    rows = _table("translations.txt")
+    return {
+        form.replace("_", " "): en for en, forms in rows for form in fold(" ".join(forms)).split()
+    }
+
+
+def _table(name: str) -> Iterator[tuple[str, list[str]]]:
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as lines:
+        for line in lines:
+            if not line.startswith("#"):
+                meaning, words = line.split(": ")
+                yield meaning, words.split()

@@ -1,0 +1,80 @@
+"""From the evidence about each candidate to a calibrated relevance, and the gate.
+
+A candidate's score is the log-odds that it is what the prompt needs, against the prompt needing
+nothing. Its relevance also counts its rivals: a record that stands out is likelier to be right
+than one of many. `benchmarks/recall/fit.py` makes the numbers.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from mama.recall.ranking import Hit, Request
+
+WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.json")
+KEYWORDS = "keywords"
+
+
+class Candidate(NamedTuple):
+    key: int
+    topic: str
+    is_ruling: bool  # Of a kind that may be teased.
+    features: Mapping[str, float]
+    floor: float = 0.0  # The least relevance that a literal match of a search is given.
+
+
+@dataclass(frozen=True)
+class Weights:
+    features: Mapping[str, float]
+    bias: float
+    calibration: Sequence[float]  # For the score, the rivals' score, and a constant.
+    gate: float  # The relevance that makes a teaser.
+    second_gate: float  # The relevance that joins a teaser made by a better hit.
+
+    def score(self, features: Mapping[str, float]) -> float:
+        return self.bias + sum(weight * features[name] for name, weight in self.features.items())
+
+    def relevance(self, score: float, rivals: float) -> float:
+        own, against, constant = self.calibration
+        return 0.5 + 0.5 * math.tanh((own * score + against * rivals + constant) / 2)
+
+
+@cache
+def fitted() -> dict[str, Weights]:
+    """The weights for keywords alone, and for each model that has its own."""
+    with open(WEIGHTS, encoding="utf-8") as file:
+        return {name: Weights(**values) for name, values in json.load(file).items()}
+
+
+def rivalry(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[float]:
+    """For each candidate, the joint score of the other topics and of needing nothing."""
+    odds: dict[str, float] = {}
+    for candidate, score in zip(candidates, scores):
+        if candidate.is_ruling:
+            odds[candidate.topic] = max(odds.get(candidate.topic, 0.0), math.exp(min(score, 25)))
+    total = sum(odds.values())
+    return [math.log1p(max(total - odds.get(c.topic, 0.0), 0.0)) for c in candidates]
+
+
+def hits(
+    candidates: Sequence[Candidate], scores: Sequence[float], weights: Weights, request: Request
+) -> list[Hit]:
+    """The best candidates, most relevant first."""
+    rated = [
+        (candidate.floor + (1 - candidate.floor) * weights.relevance(score, rivals), candidate)
+        for candidate, score, rivals in zip(candidates, scores, rivalry(candidates, scores))
+    ]
+    fires = any(relevance >= weights.gate and c.is_ruling for relevance, c in rated)
+    gate = weights.second_gate if fires else weights.gate
+    # For a prompt, notes and conversations never take the place of a record that could be teased.
+    rated.sort(
+        key=lambda pair: (not (request.explicit or pair[1].is_ruling), -pair[0], pair[1].key)
+    )
+    kept = [Hit(c.key, relevance, relevance >= gate) for relevance, c in rated[: request.limit]]
+    return sorted(kept, key=lambda hit: -hit.relevance)
