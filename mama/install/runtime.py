@@ -28,11 +28,6 @@ class Installation:
         lines = _read_lines(path)
         return cls(*lines) if len(lines) >= 3 else None
 
-    def is_installed(self) -> bool:
-        # The host marks a version that it has replaced, and deletes it days later.
-        replaced = os.path.exists(os.path.join(self.root, ".orphaned_at"))
-        return os.path.isdir(self.root) and not replaced
-
     def is_running_this_process(self) -> bool:
         return os.path.realpath(sys.prefix) == os.path.realpath(self.environment)
 
@@ -63,7 +58,7 @@ class PluginData:
         found, current = self.installation(), Installation.read(self.current)
         if found is None:
             return False
-        moved = found.root != CODE_ROOT or current is None or not current.is_installed()
+        moved = found.root != CODE_ROOT or current is None or not is_installed(current.root)
         return moved or len(os.listdir(self.environments)) > 2
 
     def last_failure(self) -> str | None:
@@ -77,6 +72,11 @@ class PluginData:
         except OSError:
             return False
         return abs(age) < RETRY_AFTER_SECONDS and self.last_failure() is not None
+
+
+def is_installed(root: str = CODE_ROOT) -> bool:
+    """The host marks a version that was updated or uninstalled, and deletes it only days later."""
+    return os.path.isdir(root) and not os.path.exists(os.path.join(root, ".orphaned_at"))
 
 
 def plugin_data() -> PluginData | None:
@@ -104,7 +104,10 @@ def interpreter(home: Home) -> str | None:
 def begin_setup(home: Home) -> None:
     """Start set-up in the background, unless it is running or has just failed."""
     data = plugin_data()
-    if data is None or data.failed_just_now() or Lock(data.lock).is_held():
+    # A conversation left open must not bring back what an uninstall has deleted.
+    if data is None or not is_installed():
+        return
+    if data.failed_just_now() or Lock(data.lock).is_held():
         return
     home.prepare()
     # Not the last version's environment, which set-up is to clear.
@@ -114,6 +117,8 @@ def begin_setup(home: Home) -> None:
 
 def setup_state(home: Home) -> str:
     """One phrase for the user: that set-up is under way, or why it failed and what to run."""
+    if not is_installed():
+        return "the plugin was updated or removed; start a new conversation"
     data = plugin_data()
     cause = data.last_failure() if data else None
     if data and not cause and os.path.exists(data.root) and not os.access(data.root, os.W_OK):

@@ -13,7 +13,7 @@ from pathlib import Path
 from mama.home import Home, remove_if_there, write_atomically
 from mama.install import environment
 from mama.install.extras import EXTRAS
-from mama.install.runtime import IN_USE, Installation, PluginData, plugin_data
+from mama.install.runtime import IN_USE, Installation, PluginData, is_installed, plugin_data
 from mama.install.tools import TIME_LIMIT_SECONDS, SetupError, failure
 from mama.install.uv import Uv
 from mama.processes import CODE_ROOT, Lock
@@ -132,7 +132,7 @@ def _is_sound(installation: Installation) -> bool:
 
 def _outranks_this_code(other: Installation) -> bool:
     """A conversation left open on an old version must not undo an update. A rollback may."""
-    return is_older(VERSION, than=other.version) and other.is_installed()
+    return is_older(VERSION, than=other.version) and is_installed(other.root)
 
 
 def _clear_unused(data: PluginData) -> None:

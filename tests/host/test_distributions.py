@@ -42,5 +42,5 @@ def test_the_demo_runs_from_a_fresh_clone(user, repository):
     output = user.run(repository.folder / "scripts/demo")
 
     assert "MAMA T1: job_queue_postgres (" in output
-    assert "DEGRADED MODE (Tier 2)" in output
+    assert "MAMA T2: catalogue_search (" in output
     assert not (user.home / ".mama").exists()

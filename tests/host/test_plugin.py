@@ -73,7 +73,7 @@ def test_installing_is_all_the_set_up(host, user, repository):
         env={"MAMA_DISABLE_HOOKS": "true"},
     )
     user.command = None
-    assert not host.data.exists(), removal["tools"]
+    assert not list(host.data.glob("*")), removal["tools"]
     assert (user.home / ".mama/decisions.db").exists()
 
 

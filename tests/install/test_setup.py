@@ -55,10 +55,14 @@ def test_a_failure_is_named_is_not_retried_at_once_and_its_fix_works(machine, pl
 
     cause, fix = plugin.evaluate(STATE).split(". Once that is mended, run: ")
     assert cause == "set-up failed: the package index refused access"
-    assert plugin.evaluate("plugin_data().failed_just_now()") == "True"
+    machine.wait_until(lambda: not machine.is_setting_up())
+    log = machine.home / ".mama/run/setup.log"
+    log.unlink()
+    plugin.evaluate(BEGIN)
+    assert (log.exists(), machine.environments()) == (False, [])
     os.utime(machine.data / "failure", (0, 0))
-    assert plugin.evaluate("plugin_data().failed_just_now()") == "False"
-    assert machine.environments() == []
+    plugin.evaluate(BEGIN)
+    machine.wait_until(lambda: "Set-up failed" in log.read_text())
 
     machine.index.refusing = False
     assert machine.run("sh", "-c", fix).returncode == 0
@@ -126,6 +130,13 @@ def test_an_old_version_does_not_undo_an_update_but_a_rollback_does(machine):
     older.mama("mcp", **older.from_host)
     machine.wait_until(lambda: machine.environments() == [old])
     assert str(older.root) in (machine.data / "current").read_text()
+
+
+def test_a_conversation_left_open_does_not_set_up_again_after_an_uninstall(machine, plugin):
+    (plugin.root / ".orphaned_at").touch()
+
+    assert "start a new conversation" in plugin.evaluate(f"{BEGIN} or {STATE}")
+    assert not (machine.home / ".mama/run/setup.log").exists()
 
 
 def test_a_changed_lock_gets_a_new_environment(machine, plugin):
