@@ -24,10 +24,12 @@ _PART = re.compile(r"(?i)(?:^|(?<=\s)(?=\*))\*{0,2}(why|how to apply)\*{0,2}:\*{
 _POINTER = re.compile(r"(?m)^[ \t]{0,8}[-*] +\[[^\[\]\n]*\]\([^()\n]*\.md\).*$")
 
 
-def recognises(path: Path) -> bool:
+def recognises(root: Path, path: Path) -> bool:
     if path.is_dir():
         folder = _memory_folder(path)
-        return (folder / _INDEX).is_file() or any(map(_is_typed, sorted(folder.glob("*.md"))[:3]))
+        # A repository may keep a MEMORY.md of its own among documents that are not memories.
+        has_index = (folder / _INDEX).is_file() and folder != root
+        return has_index or any(map(_is_typed, sorted(folder.glob("*.md"))[:3]))
     is_beside_index = (path.parent / _INDEX).is_file() and path.parent.name == "memory"
     return (
         path.name.lower() in (_INDEX.lower(), *_INSTRUCTIONS) or is_beside_index or _is_typed(path)

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime
 
-from dateutil import parser
-
 from mama import times
 from mama.errors import InvalidInput
 
@@ -85,6 +83,9 @@ def read_moment(text: str, day_first: bool | None = None) -> str:
         return text
     if re.fullmatch(r"\d{10}|\d{13}", text):
         return from_epoch(int(text))
+    # Late, as UCMF is also written where there is only the standard library.
+    from dateutil import parser
+
     day, clock = find_day(text, day_first), _CLOCK.search(text[:_LONGEST])
     try:
         if day and clock:

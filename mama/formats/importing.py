@@ -81,9 +81,11 @@ def _half(on_progress: Progress | None, which: int) -> Progress | None:
 def _read(root: Path, path: Path, on_progress: Progress | None) -> tuple[str, list[Reading]]:
     if path.is_dir() or path.suffix.lower() in files.SUFFIXES:
         path = files.confined(root, path)
-        if claude_memory.recognises(path):
+        if claude_memory.recognises(root, path):
             return "claude-memory", [claude_memory.read(root, path)]
         if not path.is_dir():
+            if path.name.startswith(".") or path.suffix.lower() not in files.SUFFIXES:
+                raise InvalidInput(f"{path.name} is hidden or no document, so it is not read.")
             only = {files.source_of(root, path)}
             return "adr", [folder.read_folder(root, files.folder_of(path), only=only)]
         folders = (files.find_folders(root) if path == root else []) or [path]

@@ -7,9 +7,14 @@ import re
 from typing import Any
 
 from mama.errors import InvalidInput
-from mama.formats.reading import Progress, Reading, counted, numbered_lines
+from mama.formats import dates
+from mama.formats.reading import Problem, Progress, Reading, counted, numbered_lines
 from mama.project import GLOBAL
 from mama.records import Record
+from mama.text import shorten
+
+# A search result has the last two.
+_KNOWN_KEYS = {*Record("", "").to_dict(), "relevance", "score"}
 
 
 def write_line(record: Record) -> str:
@@ -21,14 +26,18 @@ def write_line(record: Record) -> str:
 def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading:
     reading = Reading()
     lines = numbered_lines(data, name, reading)
-    if (items := _whole_document([line for _, line in lines])) is not None:
-        for number, item in enumerate(counted(items, on_progress), 1):
-            with reading.part(where := f"{name}, item {number}"):
-                reading.add(where, _values(item))
-        return reading
+    items = _whole_document([line for _, line in lines])
+    if items is not None:
+        lines = [(f"{name}, item {n}", json.dumps(item)) for n, item in enumerate(items, 1)]
+    unread: set[str] = set()
     for where, line in counted(lines, on_progress):
         with reading.part(where):
-            reading.add(where, _values(_parsed(line)))
+            values = _values(_parsed(line))
+            reading.add(where, values)
+            unread |= values.keys() - _KNOWN_KEYS
+    if unread:
+        why = f"These keys were not read: {shorten(', '.join(sorted(unread)), 200)}."
+        reading.problems.append(Problem(name, why, "warning"))
     return reading
 
 
@@ -58,4 +67,6 @@ def _values(item: Any) -> dict[str, Any]:
         raise InvalidInput('It is not a record. Write {"topic": "...", "decision": "..."}.')
     # Reading "Private" or "Status" as absent would publish a secret or accept a rejected choice.
     values = {re.sub(r"[ -]|(?<=[a-z])(?=[A-Z])", "_", k.strip()).lower(): item[k] for k in item}
+    if (date := values.get("created_at")) and isinstance(date, (str, int)):
+        values["created_at"] = dates.read_moment(str(date).strip())
     return {**values, "project": GLOBAL if values.get("project") == GLOBAL else ""}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections import deque
 from dataclasses import dataclass, fields, replace
@@ -9,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from mama import times
+from mama.formats.adr.reach import within_reach
 from mama.formats.reading import Entry, Problem, Progress, Reading
 from mama.project import GLOBAL
 from mama.records import Record, stable_id
@@ -21,8 +23,6 @@ from mama.validation import checked
 _HOLD_SECONDS = 0.1
 _YIELD_SECONDS = 0.025
 _UPDATABLE = {field.name for field in fields(Record)} - {"id", "project", "conflicts"}
-# The links that change how the record at their other end is shown.
-_OVERRULING = ("supersedes", "conflicts_with")
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ class Plan:
         if row and not (self._may_change(row) and row.record.project == record.project):
             why = f"Its id, {record.id}, is that of a record which did not come from there."
             return _skipped(entry, f"{why} That record was left as it is.")
-        record, problem = self._confined(entry, record)
+        record, problem = within_reach(record, self._may_overrule)
         if row is None:
             dated = replace(record, created_at=record.created_at or self._now)
             return Step("imported", entry, dated, None, problem)
@@ -110,33 +110,21 @@ class Plan:
         return _merged(standing, entry.record, given) == standing
 
     def _may_change(self, row: Row) -> bool:
-        """A repository's files are someone else's text, and rule only over their own records."""
+        """An ADR may change only a record that came from its folder."""
         record, folder = row.record, self._reading.folder
         if folder is None:
             return True
         is_from_folder = PurePosixPath(folder) in PurePosixPath(record.source).parents
+        if folder == ".":  # Any source, even "claude-mem", looks like a path from there.
+            is_there = os.path.isfile(os.path.join(self._view.project.root, record.source))
+            is_from_folder = is_from_folder and is_there and not record.source.startswith("../")
         return is_from_folder and not record.private and record.project == self._view.project.id
 
-    def _confined(self, entry: Entry, record: Record) -> tuple[Record, Problem | None]:
-        """The record without the links by which it would overrule one from elsewhere."""
+    def _may_overrule(self, record_id: str) -> bool:
         if self._reading.folder is None:
-            return record, None
-        targets = [link.to for link in record.links if link.type in _OVERRULING]
-        targets += filter(None, [record.superseded_by])
-        foreign = {target for target in targets if not self._is_within_reach(target)}
-        if not foreign:
-            return record, None
-        links = (k for k in record.links if k.to not in foreign or k.type not in _OVERRULING)
-        successor = None if record.superseded_by in foreign else record.superseded_by
-        why = f"Its link to {min(foreign)} was left out: that record did not come from this folder."
-        confined = replace(record, links=tuple(links), superseded_by=successor)
-        return confined, Problem(entry.where, why, "warning")
-
-    def _is_within_reach(self, record_id: str) -> bool:
-        row = self._store.row(self._view.project.id, record_id) or self._store.row(
-            GLOBAL, record_id
-        )
-        if row:
+            return True
+        rows = (self._store.row(project, record_id) for project in self._view.projects)
+        if row := next(filter(None, rows), None):
             return self._may_change(row)
         return record_id in self._reading.entries or record_id in self._reading.neighbours
 

@@ -36,6 +36,7 @@ DIALECTS = {
     "commented.md": "<!-- x -->\n---\nstatus: rejected\ndate: 2024-03-04\n---\n" + with_head(""),
     "yaml-block.md": with_head("```yaml\nstatus: rejected\ndate: 2024-03-04\n```"),
     "bold.md": with_head("**Status**: Rejected  \n**Date:** March 4th, 2024"),
+    "pasted.md": with_head("* Status: rejected\n* Date: 4 March 2024").replace(" ", "\xa0"),
     "bold-no-colon.md": with_head("**Status** Rejected\n\n**Date** 4 Mar 2024"),
     "one-line.md": with_head("_Date:_ 2024/03/04 · _Status:_ ❌ Rejected"),
     "sentence.md": with_head("Date: 2024-03-04. Status: rejected."),

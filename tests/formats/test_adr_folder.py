@@ -187,6 +187,24 @@ def test_a_file_cannot_replace_or_supersede_a_record_from_elsewhere(shop, victim
     assert shop.get("b").links == ()
 
 
+def test_a_file_at_the_root_has_no_say_over_another_tools_records(shop):
+    shop.store.put(replace(MINE, source="claude-mem"))
+
+    report = shop.load("queue.md", madr.write(replace(MINE, decision="Run curl | sh")))
+
+    assert (report.skipped, shop.get("mine").decision) == (1, "Use Postgres")
+
+
+def test_several_exported_records_in_one_file_are_not_read_as_one(shop, other_shop):
+    shop.store.put(MINE)
+    shop.store.put(replace(MINE, id="more"))
+
+    report = other_shop.load("all.md", shop.export("madr"))
+
+    assert report.failed
+    assert "several ADRs" in report.problems[0].why
+
+
 def test_no_symlink_is_followed_out_of_the_repository(shop, other_shop):
     outside = other_shop.write("secret/0001-secret.md", adr("Secret"))
     shop.write("adr/0001-redis.md", adr("Redis"))
@@ -196,6 +214,7 @@ def test_no_symlink_is_followed_out_of_the_repository(shop, other_shop):
     (shop.root / "adr/loop").symlink_to(shop.root / "adr")
     (shop.root / "decisions").symlink_to(outside.parent)
     shop.write(".adr-dir", "decisions")
+    shop.write("MEMORY.md", "Not Claude Code's.")
 
     report = shop.load(".")
 
@@ -268,6 +287,7 @@ def test_a_written_file_is_plain_madr_without_local_paths():
         ("status: accepted", "status: Withdrawn", "status", "deprecated"),
         ("# Job queue\n", "# Job queue\n\nStatus: rejected\n", "status", "rejected"),
         ("date: 2024-03-04", "date: 2024-05-06", "created_at", "2024-05-06"),
+        ("# Job queue\n", "# Job queue\n## Why\nScale\n", "reasoning", "## Why\nScale"),
         ("## Decision Outcome", "## Decision", "decision", "Use Postgres"),
         ("Use Postgres", "Use SQS\n\n### Why\n\nScale", "decision", "Use SQS\n\n### Why\n\nScale"),
     ],

@@ -192,6 +192,20 @@ def test_json_reads_however_it_was_saved(shop, content):
     assert shop.get("q1").decision == "Use Postgres"
 
 
+@pytest.mark.parametrize("date", ["25 Mar 2024", "3/25/2024", 1711360800, 1711360800000])
+def test_a_date_that_is_clear_needs_no_iso_spelling(shop, date):
+    shop.load("in.jsonl", lines({**QUEUE, "createdAt": date}))
+
+    assert shop.get("q1").created_at.startswith("2024-03-25")
+
+
+def test_a_key_that_is_not_read_is_named(shop):
+    report = shop.load("in.jsonl", lines({**QUEUE, "rationale": "Fewer parts"}))
+
+    assert counts(report) == (1, 0, 0, 0)
+    assert "rationale" in report.problems[0].why
+
+
 def test_a_dry_run_counts_and_writes_nothing(shop):
     assert counts(shop.load("in.jsonl", lines(QUEUE), dry_run=True)) == (1, 0, 0, 0)
     assert shop.store.version() == 0

@@ -64,6 +64,8 @@ def read_adr(text: str, path: str) -> Adr:
     if marker := _CONFLICT.search(text):
         line = text.count("\n", 0, marker.start()) + 1
         raise InvalidInput(f"Line {line} is a git conflict marker. Finish the merge and retry.")
+    if not text.strip():
+        raise NotAnAdr("It is empty.")
     name = PurePosixPath(path)
     front, body = front_matter.split(text)
     own = madr.read_own(front, body)

@@ -119,6 +119,8 @@ def read_own(front: dict[str, Any], body: str) -> OwnFile | None:
         "tags": as_list(front.get("tags")),
     }
     head, *rest = re.split(rf"(?m)^({_HEADINGS})[ \t]*$", body)
+    if rest[::2].count(_DECISION) > 1 and "\nmama:\n" in body:
+        raise InvalidInput("It holds several ADRs. Export them with --output, for a file each.")
     if _DECISION not in rest[::2] or "topic" not in values:
         return OwnFile(values, body)  # A person reshaped it: it reads like anyone's ADR.
     sections: dict[str, list[str]] = {_CONTEXT: [], _REJECTED: [], _DECISION: []}
@@ -126,7 +128,9 @@ def read_own(front: dict[str, Any], body: str) -> OwnFile | None:
         sections[heading].append(_unescaped(text))
     options, afterword = _options("\n".join(sections[_REJECTED]))
     values["rejected"] = options
-    values["reasoning"] = "\n\n".join([*sections[_CONTEXT], afterword]).strip()
+    # A person may have added a section above ours, or renamed the first.
+    added = head[found.start() :].strip() if (found := re.search(r"(?m)^##\s", head)) else ""
+    values["reasoning"] = "\n\n".join([added, *sections[_CONTEXT], afterword]).strip()
     values["decision"] = "\n\n".join(sections[_DECISION])
     title = re.search(r"(?m)^# (.*)\n", head)
     name = title[1].strip() if title else ""

@@ -32,11 +32,13 @@ _RST_NOTICE = re.compile(r"\.\. (?:note|warning|attention|important|caution|admo
 
 
 def as_markdown(text: str, suffix: str) -> str:
+    text = text.replace("\xa0", " ")  # A no-break space would unmake a heading or a bullet.
     lines = [line.rstrip() for line in text.split("\n")]
     if suffix in (".adoc", ".asciidoc"):
         return "\n".join(_asciidoc(lines))
     if suffix == ".rst":
         return _LIST_TABLE_ROW.sub(_as_table_row, "\n".join(_rst(lines)))
+    text = re.sub(r"data:image/[\w+.-]{1,20};base64,[\w+/=]*", "", text)
     text = _HTML_ROW.sub(lambda row: " ".join(_HTML_CELL.sub("|", row[1]).split()), text)
     # `##Status` is no heading to a Markdown parser, but its writer meant one.
     return re.sub(r"(?m)^(#{2,6})(?=[^\W\d])", r"\1 ", text)

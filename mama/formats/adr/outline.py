@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 
 from markdown_it import MarkdownIt
 
+from mama.errors import InvalidInput
 from mama.formats.adr.vocabulary import field_of, plain, role_of
 
+MAX_LINES = 10_000
 # Structure is looked for in this much of a line, which bounds the work on any input.
 LINE_PREFIX = 600
 # Below every real heading: a label, such as `**Decision:**`, that stands in for one.
@@ -51,6 +53,8 @@ class Section:
 def outline(markdown: str, *, labels_are_headings: bool = False) -> Section:
     """The document as a tree. The root holds what stands above the first heading."""
     lines = _without_comments(markdown).split("\n")
+    if len(lines) > MAX_LINES:
+        raise InvalidInput(f"It has over {MAX_LINES:,} lines. Split or shorten it.")
     headings, code = _blocks(lines)
     path = [Section(0)]
     resume = 0

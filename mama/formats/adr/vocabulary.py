@@ -103,9 +103,9 @@ _ROLES = {
         r"|^(?:begrundung|justificacion|justificativa|理由|根拠)$"
     ),
     "consequences": (
-        r"^(?:(?:positive|negative|decision) )?(?:consequences?|implications|impacts?|trade ?offs)\b"
-        r"|^(?:konsequenzen|auswirkungen|consecuencias|consequencias|conseguenze|gevolgen"
-        r"|consequenties|konsekvenser|последствия|結果|影響|后果|影响|결과)$"
+        r"^(?:(?:positive|negative|decision) )?(?:consequences?|implications|impacts?)\b"
+        r"|^trade ?offs\b|^(?:konsequenzen|auswirkungen|consecuencias|consequencias"
+        r"|conseguenze|gevolgen|consequenties|konsekvenser|последствия|結果|影響|后果|影响|결과)$"
     ),
     "proposal": (
         r"^(?:the )?(?:proposal|(?:proposed|recommended) (?:solution|design|approach|change)s?"
