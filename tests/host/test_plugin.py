@@ -1,7 +1,9 @@
 """The plugin as a user gets it: from a git URL into a clean home, with no MAMA_PYTHON."""
 
 import json
+import os
 import shlex
+import venv
 
 import pytest
 from huggingface_hub import hf_hub_download
@@ -41,7 +43,18 @@ def environments(host):
     return sorted(path.name for path in host.data.glob("environments/*") if path.is_dir())
 
 
+def make_awkward(user):
+    """A project whose own Python comes first, and then, as on macOS, one too old for the daemon."""
+    venv.create(user.project / ".venv", symlinks=True)
+    for name in ("json.py", "typer.py", "mama.py"):
+        (user.project / name).write_text("raise SystemExit('the project was imported')")
+    old = os.path.dirname(os.environ.get("MAMA_TEST_PYTHON39", ""))
+    folders = [str(user.project / ".venv/bin"), old, os.environ["PATH"]]
+    user.env["PATH"] = os.pathsep.join(filter(None, folders))
+
+
 def test_installing_is_all_the_set_up(host, user, repository):
+    make_awkward(user)
     host.install(repository)
 
     options = {"host_args": pause_until_set_up(host), "timeout": 700, "isolate": False}

@@ -196,9 +196,17 @@ def test_python_39_alone_fetches_a_newer_one_into_the_data_folder(machine, plugi
             filter=lambda file: None if Path(file.name).name in unwanted else file,
         )
     download = {
-        **{"name": "cpython", "major": major, "minor": minor, "patch": patch, "prerelease": ""},
-        **{"os": "linux", "libc": "gnu", "arch": {"family": platform.machine(), "variant": None}},
-        **{"url": f"{machine.index.url}/python.tar.gz", "sha256": None, "variant": None},
+        "name": "cpython",
+        "major": major,
+        "minor": minor,
+        "patch": patch,
+        "prerelease": "",
+        "os": "linux",
+        "libc": "gnu",
+        "arch": {"family": platform.machine(), "variant": None},
+        "url": f"{machine.index.url}/python.tar.gz",
+        "sha256": None,
+        "variant": None,
     }
     (machine.home / "downloads.json").write_text(json.dumps({"only": download}))
 
