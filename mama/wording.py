@@ -54,3 +54,9 @@ def sentences(line: str) -> list[str]:
     """A line's sentences, with their closing marks. People often start them in lower case."""
     boundary = r"(?<=[.!?;])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\betc\.)\s+|(?<=[。！？])"
     return [sentence.strip() for sentence in re.split(boundary, line) if sentence.strip()]
+
+
+def option_name(option: str) -> str:
+    """`Celery` for "Celery (too heavy)"."""
+    explanation = r"\s*[(:;,]|\s[-–—]\s|\s(?:because|since|as it|due to|which)\b"
+    return re.split(explanation, option.strip()[:200], maxsplit=1)[0] or option

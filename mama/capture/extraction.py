@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -46,16 +48,19 @@ def extract(
     messages: Sequence[Message],
     context: Sequence[Message] = (),
     earlier: Sequence[Candidate] = (),
+    deadline: float = math.inf,
 ) -> list[Candidate]:
     """The decisions that stand after `messages`, oldest first.
 
     `context` is the end of what an earlier call read, and `earlier` what it found: those that are
-    missing from the result were reversed or withdrawn.
+    missing from the result were reversed or withdrawn. Raises TimeoutError after `deadline`.
     """
     standing = list(earlier)
     exchanges = _exchanges([*context, *messages])
     start = messages[0].position if messages else None
     for number, exchange in enumerate(exchanges):
+        if time.monotonic() > deadline:
+            raise TimeoutError
         if start is None or exchange.position < start:
             continue
         recent = exchanges[max(0, number - _FOLLOW_UPS) : number + 1]

@@ -41,8 +41,8 @@ _ORDINALS = {
     "last": -1,
 }
 _PICKS = Phrases(r"""
-    let's|we'll|i'll|i'd|i|we|just|go(?:ing)?(?: with| for)?|do|take|use|pick|choose|prefer|like|want
-    with|the|definitely|option|approach|number|plan|#
+    let's|we'll|i'll|i'd|i|we|just|go(?:ing)?(?: with| for)?|do|take|use|pick|choose|prefer|like
+    want|with|the|definitely|option|approach|number|plan|#
 """)
 _AFTER_A_PICK = r"(?i)(?: (?:one|option|approach|it is|then|please|pls|for sure|obviously|of course|all the way|(?:is|sounds) \w+|works))+$"
 _OFFERS_A_CHOICE = Phrases(r"or|options?|ways|choices?|approaches|alternatives?|either|which|vs")

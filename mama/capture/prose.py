@@ -29,8 +29,9 @@ _MACHINE_LINE = re.compile(
 )
 _INTRODUCES_PASTE = Phrases(r"""
     says?|said|wrote|writes|reads|sent|posted|pasted?|quote|excerpt|snippet|output|logs?|error
-    e-?mail(?:ed)?|what \w+ \w+ \w+ed|message|comment|readme|article|blog|post|thread|ticket|changelog|transcript|paragraph
-    translate|proofread|summari[sz]e|rephrase|reword|docs?|text|sentence|draft|example
+    e-?mail(?:ed)?|what \w+ \w+ \w+ed|message|comment|readme|article|blog|post|thread|ticket
+    changelog|transcript|paragraph|translate|proofread|summari[sz]e|rephrase|reword|docs?|text
+    sentence|draft|example
 """)
 _QUOTATION = re.compile(r"""["“](?:[^\s"“”]+ ){3,}[^"“”]*["”]|`(?:[^\s`]+ ){4,}[^`]*`""")
 

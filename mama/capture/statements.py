@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from mama.capture import cues
 from mama.capture.names import Name, names_in, same_name
 from mama.capture.prose import tidy
+from mama.records import Record
 from mama.store.terms import STOP_WORDS, terms
-from mama.wording import Phrases
+from mama.text import one_line
+from mama.wording import Phrases, option_name, sentences
 
 MAX_REJECTED = 5
 
@@ -30,7 +33,8 @@ _REASON = Phrases(rf"{_BECAUSE}|as|so|which|whose|after|(?:the )?reason(?: is| b
 _BARE_CONNECTIVE = Phrases(r"because(?: of)?|'cause|cuz|coz|bc|b/c|since|as|given(?: that)?|which")
 _CONTINUES = Phrases(r"""
     not|never|no|nor|and|or|but|with|without|instead|rather|only|except|unless|then|for|in|on|at|via
-    using|including|even|plus|e\.g|i\.e|like|always|when|if|one per|all|each|\w+ed (?:at|by|in|to|with)
+    using|including|even|plus|e\.g|i\.e|like|always|when|if|one per|all|each
+    \w+ed (?:at|by|in|to|with)
 """)
 _SETS_THE_SCENE = Phrases(r"for|in|on|when|whenever|if|as for|regarding|from|going|across|as a")
 _POINTS_BACK = Phrases(
@@ -44,25 +48,23 @@ _END = (
     r"(?=\s*(?:$|[,;:()]|\.(?:\s|$)|\s(?:for|because|since|as|so|and|but|here|anymore|now|going|from"
     r"|everywhere|when|which|that|if|to|at|in (?:the|this|our)|use|go|we|let'?s|entirely|altogether|please|then)\b))"
 )
-_TURNED_DOWN = tuple(
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"\b(?:instead of|rather than|in place of|as opposed to|(?:decided|opted) against|statt) {_THING}{_END}",
-        rf"\b(?:better|simpler|safer|faster|cheaper)(?: \w+)? than {_THING}{_END}",
-        rf"(?:^|: )(?:use )?[\w-]+ (?:not|over) {_THING}{_END}",
-        rf"(?:, |\band |\bbut |\(| [-–—] )(?:not|never|no) (?!sure|need|that|because|just|exceptions){_THING}{_END}",
-        rf"\b(?:rather|prefer)\b[^,]*? than (?:add |use |have )?{_THING}{_END}",
-        rf"\b(?:prefer|pick\w*|cho\w+|favou?r|with|use|recommend|suggest) [^,]*? over (?!\d){_THING}{_END}",
-        rf"\b(?:replac|swap)\w* (?:out )?{_THING} (?:with|for|by)\b",
-        rf"\b(?:switch|mov|migrat|go|chang)\w* (?:[\w-]+ ){{0,3}}(?:from|off(?: of)?) {_THING}{_END}",
-        rf"(?:^|: )(?:no(?: more)?|forget(?: about)?|scrap|ditch|drop) (?!both|that|it\b){_THING}{_END}",
-        rf"\b(?:(?:don'?t|never|won'?t|not(?: going to)?|stop) (?:use|using|add|adopt)|avoid|ditching) {_THING}{_END}",
-        rf"(?:^|, |\bso |\band ){_THING} (?:(?:is|are) (?:out|overkill|off the table|banned|a no)\b|won'?t do)",
-        # A reason that blames something: "Nested sets make writes too costly".
-        r"(?:^|, |\band )(?!(?:the|our|my|this|that|it|its|they|we|i|you|there|any\w*|no\w*)\b)"
-        r"(?P<it>[\w.-]+(?: [\w.-]+){0,2}?) (?:(?:is|are|was|were|would be|makes? \w+) (?:too|a pain"
-        r"|fragile|unreadable|painful|causing)|(?:kept|keeps) \w+ing|ha(?:s|ve) (?:burned|bitten))\b",
-    )
+# Left uncompiled, as a prompt's hook imports this module and seldom needs them.
+_TURNED_DOWN = (
+    rf"\b(?:instead of|rather than|in place of|as opposed to|(?:decided|opted) against|statt) {_THING}{_END}",
+    rf"\b(?:better|simpler|safer|faster|cheaper)(?: \w+)? than {_THING}{_END}",
+    rf"(?:^|: )(?:use )?[\w-]+ (?:not|over) {_THING}{_END}",
+    rf"(?:, |\band |\bbut |\(| [-–—] )(?:not|never|no) (?!sure|need|that|because|just|exceptions){_THING}{_END}",
+    rf"\b(?:rather|prefer)\b[^,]*? than (?:add |use |have )?{_THING}{_END}",
+    rf"\b(?:prefer|pick\w*|cho\w+|favou?r|with|use|recommend|suggest) [^,]*? over (?!\d){_THING}{_END}",
+    rf"\b(?:replac|swap)\w* (?:out )?{_THING} (?:with|for|by)\b",
+    rf"\b(?:switch|mov|migrat|go|chang)\w* (?:[\w-]+ ){{0,3}}(?:from|off(?: of)?) {_THING}{_END}",
+    rf"(?:^|: )(?:no(?: more)?|forget(?: about)?|scrap|ditch|drop) (?!both|that|it\b){_THING}{_END}",
+    rf"\b(?:(?:don'?t|never|won'?t|not(?: going to)?|stop) (?:use|using|add|adopt)|avoid|ditching) {_THING}{_END}",
+    rf"(?:^|, |\bso |\band ){_THING} (?:(?:is|are) (?:out|overkill|off the table|banned|a no)\b|won'?t do)",
+    # A reason that blames something: "Nested sets make writes too costly".
+    r"(?:^|, |\band )(?!(?:the|our|my|this|that|it|its|they|we|i|you|there|any\w*|no\w*)\b)"
+    r"(?P<it>[\w.-]+(?: [\w.-]+){0,2}?) (?:(?:is|are|was|were|would be|makes? \w+) (?:too|a pain"
+    r"|fragile|unreadable|painful|causing)|(?:kept|keeps) \w+ing|ha(?:s|ve) (?:burned|bitten))\b",
 )
 _LEADS_AN_OPTION = Phrases("the|an?|any|our|in|on|with|via|to|use|using|adding|going with|doing")
 
@@ -77,7 +79,7 @@ class Candidate:
     topic: str = ""
     position: int = 0  # Of the message that settled it.
 
-    @property
+    @cached_property
     def chosen(self) -> list[Name]:
         """The named things that it is for."""
         return [name for name in names_in(self.decision) if not self.rejects(name.text)]
@@ -165,10 +167,18 @@ def gives_reason(text: str) -> bool:
 
 def turned_down(text: str) -> list[str]:
     """The options that the text rules out in so many words."""
-    found = (match["it"] for pattern in _TURNED_DOWN for match in pattern.finditer(text))
+    found = (match["it"] for pattern in _TURNED_DOWN for match in re.finditer(pattern, text, re.I))
     options = (part for phrase in found for part in re.split(r" n?or ", phrase))
     bare = (tidy(_LEADS_AN_OPTION.strip(option.replace("`", ""))) for option in options)
     return [option for option in bare if len(option.split()) <= 6 and terms(option)]
+
+
+def choice_of(record: Record) -> Candidate:
+    """What a stored record chooses and turns down, going by the start of its text."""
+    opening = " ".join(sentences(one_line(record.decision[:300]))[:1])
+    claim = split_reason(opening)[0] if gives_reason(opening) else opening
+    rejected = (*turned_down(claim), *map(option_name, record.rejected[:20]))
+    return Candidate(claim, rejected=rejected, topic=record.topic)
 
 
 def distinct(options: Iterable[str]) -> tuple[str, ...]:

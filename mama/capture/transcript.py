@@ -8,16 +8,21 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
+
+from mama import times
 
 MAX_LINE_BYTES = 4 << 20
 MAX_MESSAGE_CHARACTERS = 20_000
 MAX_MESSAGES = 10_000
 MAX_CHARACTERS = 4_000_000
 _BLOCK_BYTES = 1 << 20
+_MAX_SAVED = 200
+_SAVED = re.compile(rb"Saved \S{1,400} \[(\w{1,40})\]")
 _NOT_SPEECH = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage")
 
 
@@ -25,10 +30,10 @@ class Message(NamedTuple):
     role: str  # "user" or "assistant"
     text: str
     position: int = 0  # The offset of its line in the transcript.
+    time: float = 0.0  # 0 if the transcript does not say.
 
 
-@dataclass(frozen=True)
-class Bookmark:
+class Bookmark(NamedTuple):
     """How far a transcript has been read."""
 
     offset: int = 0
@@ -40,6 +45,7 @@ class Bookmark:
 class Reading:
     context: list[Message]  # The last few before the bookmark: "yes" may answer one of them.
     messages: list[Message]  # Oldest first.
+    saved_ids: list[str]  # Of the records that tool calls saved, through MCP or the CLI.
     bookmark: Bookmark
 
 
@@ -54,10 +60,13 @@ def read(path: str, bookmark: Bookmark, seconds: float, context_turns: int = 3) 
         is_valid = bookmark.offset <= size and bookmark == _bookmark_at(file, bookmark.offset)
         start = bookmark.offset if is_valid else 0
         if start == size:
-            return Reading([], [], _bookmark_at(file, size))
+            return Reading([], [], [], _bookmark_at(file, size))
         end, characters = size, 0
         found: list[Message] = []
+        saved_ids: list[str] = []
         for position, line in _lines_backwards(file, size, deadline):
+            if b"Saved " in line and b'"tool_use_id"' in line:
+                saved_ids += (record_id.decode() for record_id in _SAVED.findall(line)[:20])
             message = _message(line, position)
             if message is None:
                 if line and position + len(line) == size:
@@ -72,6 +81,7 @@ def read(path: str, bookmark: Bookmark, seconds: float, context_turns: int = 3) 
         return Reading(
             [message for message in found if message.position < start],
             [message for message in found if message.position >= start],
+            saved_ids[:_MAX_SAVED][::-1],
             _bookmark_at(file, max(start, end)),
         )
 
@@ -115,7 +125,16 @@ def _message(line: bytes, position: int) -> Message | None:
     if any(entry.get(flag) for flag in _NOT_SPEECH) or not isinstance(entry.get("message"), dict):
         return None
     text = _text(entry["message"].get("content"))
-    return Message(entry["type"], _bounded(text), position) if text.strip() else None
+    if not text.strip():
+        return None
+    return Message(entry["type"], _bounded(text), position, _time(entry.get("timestamp")))
+
+
+def _time(timestamp: object) -> float:
+    try:
+        return max(times.seconds(str(timestamp)), 0.0)
+    except (ValueError, OverflowError):
+        return 0.0
 
 
 def _text(content: Any) -> str:

@@ -8,56 +8,65 @@ from functools import lru_cache
 from itertools import islice
 
 from mama.records import Record
-from mama.store.terms import STOP_WORDS, is_unspaced, stem, terms
-from mama.wording import Phrases, sentences, unquoted
+from mama.store.terms import STOP_WORDS, is_unspaced, stem
+from mama.wording import Phrases, option_name, unquoted
 
 MAX_PROMPT = 4000
 _MAX_OPTIONS = 20
 _MAX_MENTIONS = 5
 
-# What follows an option's name in "Celery (too heavy)" or "Celery, because it needs a broker".
-_EXPLANATION = re.compile(r"\s*[(:;,]|\s[-–—]\s|\s(?:because|since|as it|due to|which)\b")
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _CLAUSE_END = re.compile(r"[,:;]\s|\s[-–—]+\s|\s(?:but|so|because|and then)\s")
 
 # Before a mention, in its clause.
 _MOVES_AWAY = Phrases(r"""
     instead of|rather than|than|from|off|without|unlike|like(?! to)|vs|versus|against|out of|besides
-    (?<!switch )(?<!move )(?<!go )over|except|equivalent (?:of|to)|alternatives? to|compared? (?:to|with)
-    replac\w+|swap(?:ping)?|convert|port|translate|migrate
+    (?<!switch )(?<!move )(?<!go )over|except|equivalent (?:of|to)|alternatives? to
+    compared? (?:to|with)|replac\w+|swap(?:ping)?|convert|port|translate|migrate
 """)
 _MOVES_TOWARDS = Phrases("to|with|for|in|into|onto|by|use|using")
 _REFUSES = Phrases(r"""
-    no|not|nothing|never|don't|doesn't|won't|can't|shouldn't|stop\w*|avoid\w*|remov\w+|delet\w+|uninstall\w*
-    drop(?:ped|ping)?(?! in)|rid|rip|ditch\w*|kill|cancel|purge|strip|disable|decommission|clean(?:ing)? ?up
-    (?:tear|shut|take|turn)(?: \S+){0,4} (?:down|off|out)|ban|block|forbid|reject\w*|ruled out|retire
+    no|not|nothing|never|don't|doesn't|won't|can't|shouldn't|stop\w*|avoid\w*|remov\w+|delet\w+
+    uninstall\w*|drop(?:ped|ping)?(?! in)|rid|rip|ditch\w*|kill|cancel|purge|strip|disable
+    decommission|clean(?:ing)? ?up|(?:tear|shut|take|turn)(?: \S+){0,4} (?:down|off|out)|ban|block
+    forbid|reject\w*|ruled out|retire
 """)
 _LOOKS_BACK = Phrases(r"""
-    old|legacy|leftovers?|remaining|stale|last|former|previous\w*|still|used to|back when|ago|was|were|did
-    why|what(?:'s| is| does| are| happened)|how (?:many|much|does|is)|who|which|where|remind|explain\w*
-    summari[sz]e|describe|document|mention\w*|says?|compare|difference|find|grep|search for|count|list
-    (?:blog|faq|readme|docs?|note|post|article|changelog|adr|postmortem|comment|slides?)(?: \w+)? (?:about|on|that|why)
-    their|his|her|competitor\w*|vendor's|customer's|fix|debug|a test that|glad|i (?:miss|hate|read|saw)
+    old|legacy|leftovers?|remaining|stale|last|former|previous\w*|still|used to|back when|ago|was
+    were|did|why|what(?:'s| is| does| are| happened)|how (?:many|much|does|is)|who|which|where
+    remind|explain\w*|summari[sz]e|describe|document|mention\w*|says?|compare|difference|find|grep
+    search for|count|list
+    (?:blog|faq|readme|docs?|note|post|article|changelog|adr|postmortem|comment
+        slides?)(?: \w+)? (?:about|on|that|why)
+    their|his|her|competitor\w*|vendor's|customer's|fix|debug|a test that|glad
+    i (?:miss|hate|read|saw)
 """)
 _SUGGESTS = Phrases(r"""
-    (?:how|what) about|what if|why (?:not|don't we|can't we)|let's|(?:should|shall|can|could)(?:n't)? (?:we|i)
-    (?:we|i|you) (?:should|could|can|might|need|want|wanna)|i'd (?:like|rather|prefer|go)|(?:can|could) you
-    think(?:ing)? (?:about|of)|leaning|consider\w*|reconsider|revisit|time (?:to|for)|any objections?
-    propose|suggest|vote|maybe|tempted|plan(?:ning)? to|going to|gonna|worth|ok to|mind if|please
-    we(?:'re| are)(?= (?:switch|mov|go|migrat)ing)|would(?:n't)? it (?:be|make|help)|needs? to|has to|should (?:be|use|go|run|live)|we'll|i'll|thoughts on
+    (?:how|what) about|what if|why (?:not|don't we|can't we)|let's
+    (?:should|shall|can|could)(?:n't)? (?:we|i)
+    (?:we|i|you) (?:should|could|can|might|need|want|wanna)|i'd (?:like|rather|prefer|go)
+    (?:can|could) you|think(?:ing)? (?:about|of)|leaning|consider\w*|reconsider|revisit
+    time (?:to|for)|any objections?|propose|suggest|vote|maybe|tempted|plan(?:ning)? to|going to
+    gonna|worth|ok to|mind if|please|we(?:'re| are)(?= (?:switch|mov|go|migrat)ing)
+    would(?:n't)? it (?:be|make|help)|needs? to|has to|should (?:be|use|go|run|live)|we'll|i'll
+    thoughts on
 """)
 _ADOPTS = Phrases(r"""
-    us(?:e|ing)|add(?:ing)?|(?:re)?install(?:ing)?|(?:re)?introduc(?:e|ing)|adopt(?:ing)?|try(?:ing)?|pick
-    (?:switch|mov|migrat|go|chang|revert|fall|roll|swapp?)(?:e|ing)?(?: \S+){0,6} (?:to|with|for|onto)
-    (?:set(?:ting)?|spin(?:ning)?|stand|wire|hook|fire) up|bring(?:ing)?|pull(?:ing)? in|drop in|enable
-    integrate|import|provision|deploy|configure|prefer|choose|restore|(?:npm|pnpm|pip|yarn|cargo|brew|uv) (?:i|install|add)|pay for|sign up for
+    us(?:e|ing)|add(?:ing)?|(?:re)?install(?:ing)?|(?:re)?introduc(?:e|ing)|adopt(?:ing)?
+    try(?:ing)?|pick
+    (?:switch|mov|migrat|go|chang|revert|fall|roll|swapp?)(?:e|ing)?(?: \S+){0,6} (?:to|with|for
+        onto)
+    (?:set(?:ting)?|spin(?:ning)?|stand|wire|hook|fire) up|bring(?:ing)?|pull(?:ing)? in|drop in
+    enable|integrate|import|provision|deploy|configure|prefer|choose|restore
+    (?:npm|pnpm|pip|yarn|cargo|brew|uv) (?:i|install|add)|pay for|sign up for
 """)
 _BUILDS = Phrases(r"""
-    (?:re)?(?:write|build|implement|do)|make|create|put|store|save|keep|run|host|send|publish|push|open
-    give(?! me)|load|cache|hash|serve|expose|generate|scaffold|prototype|start|convert|port|replace|swap|turn
-    handle|manage|render|style|log|track|queue|schedule|parse|encode|persist|split|wrap|route|ship|get
-    pull|throw|stick|dump|index|stream|poll|sign|encrypt|model|define|represent|return|call|fetch|test
-    break|tak(?:e|ing)|\w+ize|refactor|back|protect|secure|format|package|bundle|process|pipe|point|connect|upload|embed
+    (?:re)?(?:write|build|implement|do)|make|create|put|store|save|keep|run|host|send|publish|push
+    open|give(?! me)|load|cache|hash|serve|expose|generate|scaffold|prototype|start|convert|port
+    replace|swap|turn|handle|manage|render|style|log|track|queue|schedule|parse|encode|persist|split
+    wrap|route|ship|get|pull|throw|stick|dump|index|stream|poll|sign|encrypt|model|define|represent
+    return|call|fetch|test|break|tak(?:e|ing)|\w+ize|refactor|back|protect|secure|format|package
+    bundle|process|pipe|point|connect|upload|embed
 """)
 _LEADS_IN = Phrases(
     r"ok(?:ay)?|so|and|then|now|just|also|actually|hey|please|yes|well|go ahead and"
@@ -68,9 +77,12 @@ _AS_MEANS = re.compile(
 )
 # After a mention.
 _PRAISES = Phrases(r"""
-    (?:would|might|could|will|'d)(?: \w+)? (?:be|make|work|fit|solve|help|give|handle|do|simplify|save|fix)
-    (?:is|are|seems?|looks?|sounds?|be)(?: \w+){0,3} (?:better|simpler|easier|cleaner|faster|cheaper|nicer)
-    (?:is|are) (?:the way|the answer|what we need|fine|enough)|it is|instead(?! of)|after all|anyone\?
+    (?:would|might|could|will|'d)(?: \w+)? (?:be|make|work|fit|solve|help|give|handle|do|simplify
+        save|fix)
+    (?:is|are|seems?|looks?|sounds?|be)(?: \w+){0,3} (?:better|simpler|easier|cleaner|faster|cheaper
+        nicer)
+    (?:is|are) (?:the way|the answer|what we need|fine|enough)|it is|instead(?! of)|after all
+    anyone\?
 """)
 _DOUBTS = Phrases(r"not|never|\w+n't|overkill|bad|worse|wrong|too|a (?:mistake|pain)|slower")
 _ASKS_IF_IT_FITS = Phrases(
@@ -78,8 +90,9 @@ _ASKS_IF_IT_FITS = Phrases(
 )
 _TAKES_IT_UP = Phrases(r"""
     (?:use|try|add|adopt|install|adding|using|trying|(?:go|going) with|bring) (?:it|that|them|one)
-    (?:switch|move|migrate|go|port)(?: \S+){0,4} to (?:it|that|them)|let's (?:switch|migrate|go back)
-    (?:another|a second|a) (?:shot|try|go|look|chance)|(?:should|can|could|shall) we (?:switch|move)
+    (?:switch|move|migrate|go|port)(?: \S+){0,4} to (?:it|that|them)
+    let's (?:switch|migrate|go back)|(?:another|a second|a) (?:shot|try|go|look|chance)
+    (?:should|can|could|shall) we (?:switch|move)
 """)
 
 
@@ -94,30 +107,25 @@ def proposed_option(prompt: str, options: Iterable[str]) -> str | None:
     return None
 
 
-def option_name(option: str) -> str:
-    """`Celery` for "Celery (too heavy)"."""
-    return _EXPLANATION.split(option.strip()[:200], maxsplit=1)[0] or option
-
-
 def former_choice(old: Record, successor: Record) -> tuple[str, ...]:
     """What a superseded record chose, and its successor no longer does."""
+    # Few prompts get this far, and the others should not pay for the import.
     from mama.capture.names import names_in, same_name
-    from mama.capture.statements import Candidate, split_reason, turned_down
-
-    def choice_of(record: Record) -> Candidate:
-        claim = split_reason((sentences(record.decision[:400]) or [""])[0])[0]
-        return Candidate(claim, rejected=(*turned_down(claim), *map(option_name, record.rejected)))
+    from mama.capture.statements import choice_of
+    from mama.capture.topics import subject
 
     before, now = choice_of(old), choice_of(successor)
     kept = [name for name in names_in(successor.decision[:400]) if not now.rejects(name.text)]
     gone = [n for n in before.chosen if not any(same_name(n.text, k.text) for k in kept)]
     rivals = [name for name in gone if name.field and name.field in {k.field for k in kept}]
-    if gone:
+    if before.chosen:
         return tuple(name.text for name in rivals or gone)
-    known = set(terms(f"{now.decision} {old.topic} use keep")) - set(terms(" ".join(now.rejected)))
-    known.update(terms(" ".join(before.rejected)))
-    own = [word for word in before.decision.split() if not known.issuperset(terms(word))]
-    return (" ".join(own),) if 0 < len(own) <= 4 else ()
+    known = subject(f"{now.decision} {old.topic}") - subject(" ".join(now.rejected))
+    known |= subject(" ".join(before.rejected))
+    own = [word for word in before.decision.split() if not subject(word) <= known]
+    # A capture that was saved in better words gave nothing up.
+    is_reworded = old.action == "conversation"
+    return (" ".join(own),) if 0 < len(own) <= 4 and not is_reworded else ()
 
 
 def _mentions(text: str, name: str) -> Iterator[tuple[int, int]]:

@@ -1,0 +1,57 @@
+"""The decisions and contracts that are bound to a file."""
+
+from __future__ import annotations
+
+import re
+from fnmatch import fnmatchcase
+
+from mama.recall.matches import matches_for
+from mama.recall.mute import muted_topics
+from mama.recall.ranking import Request
+from mama.records import RULING_KINDS, Record
+from mama.store.store import placeholders
+from mama.workspace import Workspace
+
+MIN_RELEVANCE = 0.6
+_CANDIDATES = 5
+
+
+def bound_to(workspace: Workspace, path: str) -> list[Record]:
+    """The current records whose `files` cover the path, then those relevant to its words."""
+    view = workspace.view
+    words = " ".join(re.split(r"[/_.-]+", re.sub(r"\.\w+$", "", path)))
+    request = Request(f"{words} {path}", view.projects, _CANDIDATES)
+    hits = workspace.ranker.rank(workspace.store, request).hits
+    relevant = matches_for(view, [h for h in hits if h.relevance >= MIN_RELEVANCE], RULING_KINDS)
+    records = {r.id: r for r in (*_listing(workspace, path), *(m.record for m in relevant))}
+    muted = muted_topics(workspace)
+    return [r for r in records.values() if r.status == "accepted" and r.topic not in muted]
+
+
+def covers(glob: str, path: str) -> bool:
+    """As in .gitignore: a folder covers its contents, and a bare name matches at any depth."""
+    pattern = glob.replace("\\", "/").removeprefix("./").rstrip("/")
+    parts = pattern.strip("/").split("/") if "/" in pattern else ["**", pattern]
+    names = path.split("/")
+    reached = {0}  # How many of the path's names the parts so far can have matched.
+    for part in parts:
+        if part == "**":
+            reached = set(range(min(reached, default=len(names) + 1), len(names) + 1))
+        else:
+            ahead = (at for at in reached if at < len(names))
+            reached = {at + 1 for at in ahead if part == names[at] or fnmatchcase(names[at], part)}
+    return bool(reached)
+
+
+def _listing(workspace: Workspace, path: str) -> list[Record]:
+    """Contracts first, then the newest. A superseded record leads to its successor."""
+    view = workspace.view
+    where = (
+        f"project IN ({placeholders(view.projects)}) AND state = 'live' "
+        f"AND kind IN ({placeholders(RULING_KINDS)}) AND instr(body, '\"files\":[') "
+        "ORDER BY kind, created DESC"
+    )
+    rows = workspace.store.rows(where, *view.projects, *RULING_KINDS)
+    bound = [r for r in rows if any(covers(glob, path) for glob in r.record.files)]
+    heads = (head for row in bound[:50] for head in view.lineage(row).heads([row]))
+    return [view.standing(head) for head in heads]

@@ -1,0 +1,31 @@
+"""Transcripts in the host's format. Turns alternate, and the user speaks first."""
+
+import json
+
+from mama import times
+from mama.capture.extraction import extract
+from mama.capture.transcript import Message
+
+ROLES = ("user", "assistant")
+
+
+def entry(role, content, **fields):
+    message = {"role": role, "content": content}
+    line = {"type": role, "message": message, "timestamp": times.iso(), **fields}
+    return json.dumps(line).encode() + b"\n"
+
+
+def tool_result(text):
+    return entry("user", [{"tool_use_id": "t1", "type": "tool_result", "content": text}])
+
+
+def append(path, *turns):
+    """A turn is text, or the bytes of a whole line."""
+    with open(path, "ab") as file:
+        for number, turn in enumerate(turns):
+            file.write(turn if isinstance(turn, bytes) else entry(ROLES[number % 2], turn))
+    return str(path)
+
+
+def decided(*turns):
+    return extract([Message(ROLES[n % 2], text, n) for n, text in enumerate(turns)])
