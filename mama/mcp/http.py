@@ -40,6 +40,15 @@ def serve(service: Service, port: int, announce: Callable[[str], None]) -> None:
         cause = os.strerror(error.errno or 0)
         raise InvalidInput(f"Cannot listen on port {port}: {cause}. Choose another.") from None
     port = listener.getsockname()[1]
+    app = application(service, port, token)
+    daemon_control.hold_open(service.home)
+    announce(f"http://{HOST}:{port}{PATH}")
+    # A client's open stream would otherwise hold up Ctrl-C for good.
+    config = uvicorn.Config(app, log_level="error", timeout_graceful_shutdown=1)
+    uvicorn.Server(config).run([listener])
+
+
+def application(service: Service, port: int, token: str) -> ASGIApp:
     hosts = [f"{name}:{port}" for name in (HOST, "localhost")]
     security = TransportSecuritySettings(
         allowed_hosts=hosts, allowed_origins=[f"http://{host}" for host in hosts]
@@ -50,11 +59,7 @@ def serve(service: Service, port: int, announce: Callable[[str], None]) -> None:
         max_request_body_size=MAX_BODY_BYTES,
         max_sessions=server.MAX_CLIENTS,
     )
-    daemon_control.hold_open(service.home)
-    announce(f"http://{hosts[0]}{PATH}")
-    # A client's open stream would otherwise hold up Ctrl-C for good.
-    config = uvicorn.Config(_guarded(app, token), log_level="error", timeout_graceful_shutdown=1)
-    uvicorn.Server(config).run([listener])
+    return _guarded(app, token)
 
 
 def _guarded(app: ASGIApp, token: str) -> ASGIApp:

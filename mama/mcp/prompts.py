@@ -38,6 +38,11 @@ def _recall(workspace: Workspace, topic: str) -> str:
     return f"Tell me what this project decided, and why, from these records alone.\n\n{found}"
 
 
+def _why(workspace: Workspace, topic: str) -> str:
+    story = through_tool(workspace, "why", id=topic)
+    return f"Tell me how this decision came to be as it is, from these records alone.\n\n{story}"
+
+
 def _remember(workspace: Workspace, topic: str) -> str:
     about = f" about {quote(topic, 40)}" if topic.strip() else ""
     return (
@@ -49,6 +54,7 @@ def _remember(workspace: Workspace, topic: str) -> str:
 
 PROMPTS = (
     Prompt("recall", "What was decided about a topic, or lately.", False, _recall),
+    Prompt("why", "How a decision came to be as it is.", True, _why),
     Prompt("remember", "Save what this conversation decided.", False, _remember),
 )
 

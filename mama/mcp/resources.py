@@ -40,6 +40,13 @@ TEMPLATES = (
         "The records that answer a query.",
         lambda workspace, query: through_tool(workspace, "search", query=query),
     ),
+    Template(
+        "mama://why/",
+        "id",
+        "why",
+        "A record's story, from its root cause to today.",
+        lambda workspace, name: through_tool(workspace, "why", id=name),
+    ),
 )
 
 

@@ -61,9 +61,14 @@ def anything(description: str = "") -> Schema:
 def fields(
     required: Mapping[str, Schema] | None = None, optional: Mapping[str, Schema] | None = None
 ) -> Schema:
-    """An object that refuses other keys, unless `additionalProperties` is then set on it."""
+    """An object that refuses other keys: a misspelt one would otherwise be lost in silence."""
     schema = _schema("object", "", {"properties": {**(required or {}), **(optional or {})}})
     return {**schema, "required": list(required)} if required else schema
+
+
+def and_others(schema: Schema) -> Schema:
+    """The same object, open to other keys."""
+    return {**schema, "additionalProperties": True}
 
 
 def checked(value: Any, schema: Schema, name: str = "") -> Any:

@@ -70,8 +70,8 @@ def serve(service: Service, incoming: BinaryIO, outgoing: BinaryIO) -> None:
     wire = anyio.wrap_file(cast(IO[str], stdio.Wire(incoming, outgoing)))
 
     async def run() -> None:
-        async with stdio_server(wire, wire) as streams:
-            await server.run(*streams, server.create_initialization_options())
+        async with stdio_server(wire, wire) as (requests, replies):
+            await server.run(requests, replies, server.create_initialization_options())
 
     anyio.run(run)
 

@@ -70,7 +70,7 @@ class Service:
             raise ProtocolError(_code(method, error), str(error)) from None
 
     def _list_tools(self, call: Call) -> Json:
-        listed = (tool.to_dict() for tool in self.toolset.tools.values() if tool.is_listed)
+        listed = (tool.to_dict() for tool in self.toolset.tools.values() if tool.description)
         return self._page("tools", call, by_index(listed))
 
     def _call_tool(self, call: Call) -> Json:

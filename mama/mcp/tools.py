@@ -28,11 +28,10 @@ class Effect(Enum):
 @dataclass(frozen=True)
 class Tool:
     name: str
-    description: str
+    description: str  # Without one, the tool can be called but is not listed.
     effect: Effect
     schema: Schema
     run: Handler
-    is_listed: bool = True
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -81,16 +80,19 @@ class Toolset:
     tools: dict[str, Tool] = field(default_factory=dict)
 
     def tool(
-        self, effect: Effect, description: str, schema: Schema, *, is_listed: bool = True
+        self, effect: Effect, description: str, schema: Schema
     ) -> Callable[[Handler], Handler]:
         """Add a function as the tool of the same name."""
 
         def add(run: Handler) -> Handler:
             name = run.__name__
-            self.tools[name] = Tool(name, description, effect, schema, run, is_listed)
+            self.tools[name] = Tool(name, description, effect, schema, run)
             return run
 
         return add
+
+    def unlisted(self, effect: Effect, schema: Schema) -> Callable[[Handler], Handler]:
+        return self.tool(effect, "", schema)
 
 
 def as_text(answer: Answer) -> str:

@@ -1,0 +1,50 @@
+"""What the other systems' toolsets share."""
+
+from __future__ import annotations
+
+import math
+import re
+
+from mama import times
+from mama.errors import InvalidInput
+from mama.formats import dates
+from mama.formats.reading import topic_from
+from mama.recall.search import MAX_RESULTS, Found, search
+from mama.redaction import redact
+from mama.workspace import Workspace
+
+# Of one field of one record in a list of results.
+MAX_SHOWN = 4000
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def invented_topic(prefix: str, text: str) -> str:
+    """For a system that has no topics. The prefix keeps it from answering to a decision's."""
+    return topic_from(redact(f"{prefix} {text[:5000]}"))
+
+
+def bounded(text: str) -> str:
+    return text if len(text) <= MAX_SHOWN else f"{text[:MAX_SHOWN]}..."
+
+
+def search_all(
+    workspace: Workspace, query: str, kinds: tuple[str, ...], threshold: float | None = None
+) -> Found:
+    """Every match, so that a filter comes before the limit."""
+    return search(workspace, query, limit=MAX_RESULTS, kinds=kinds, threshold=threshold)
+
+
+def moment(text: str, name: str) -> str:
+    """An argument's date as ISO 8601; empty if it is."""
+    try:
+        return dates.read_moment(text.strip()) if text.strip() else ""
+    except InvalidInput as error:
+        raise InvalidInput(f"{name}: {error}") from None
+
+
+def period(first: str, last: str) -> tuple[float, float]:
+    """Two dates as seconds, either of them open. A last day counts to its end, in UTC."""
+    first, last = moment(first, "The first date"), moment(last, "The last date")
+    start = times.seconds(first) if first else -math.inf
+    end = times.seconds(last) if last else math.inf
+    return start, end + (times.DAY - 0.001 if _DAY.fullmatch(last) else 0)
