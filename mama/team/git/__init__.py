@@ -1,0 +1,1 @@
+"""Sharing through a folder of ADRs in the repository."""

@@ -1,0 +1,95 @@
+"""The files that sharing writes: a decision, and the notice that takes a withdrawn one's place."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+
+from mama.errors import InvalidInput
+from mama.formats import front_matter
+from mama.formats.adr import files, madr
+from mama.formats.adr.document import read_adr
+from mama.home import remove_if_there
+from mama.records import Record, linked
+from mama.team.merge import WITHDRAWN, Version
+from mama.text import one_line
+from mama.validation import from_dict
+
+_NOTICE = "# Withdrawn\n\nThis file tells each teammate's MAMA to stop showing what was here.\n"
+_SUPERSEDES = "# Supersedes "
+
+
+def decision_text(record: Record, replaced_files: Sequence[str]) -> str:
+    """The link is by id, which a reviewer cannot look up: a comment names the file."""
+    comments = "".join(f"{_SUPERSEDES}{one_line(name)}\n" for name in replaced_files)
+    return madr.write(record).replace("---\n", f"---\n{comments}", 1)
+
+
+def withdrawal_text(record: Record) -> str:
+    values = {"withdrawn": record.id, "replaced": linked(record, "supersedes")}
+    front = yaml.safe_dump({"mama": {k: v for k, v in values.items() if v}}, sort_keys=False)
+    return f"---\n{front}---\n\n{_NOTICE}"
+
+
+def anonymous_name(record: Record) -> str:
+    """A file name that does not give the topic away."""
+    return madr.file_name(replace(record, topic="withdrawn"))
+
+
+def read_withdrawal(text: str) -> Version | None:
+    """None for any other file, and for one in the middle of a merge."""
+    if "withdrawn:" not in text or re.search(r"(?m)^(?:<{7}|>{7})(?: |$)", text):
+        return None
+    own = front_matter.split(text)[0].get("mama")
+    if not (isinstance(own, dict) and own.get("withdrawn")):
+        return None
+    links = [{"type": "supersedes", "to": old} for old in front_matter.as_list(own.get("replaced"))]
+    record = from_dict({"id": own["withdrawn"], "topic": "x", "decision": "x", "links": links})
+    return Version.gone(record, WITHDRAWN)
+
+
+def is_from_mama(text: str) -> bool:
+    return isinstance(front_matter.split(text)[0].get("mama"), dict)
+
+
+def may_rewrite(text: str, source: str) -> bool:
+    """Whether MAMA made this file, and writing it again would keep every word that people added."""
+    if not is_from_mama(text):
+        return False
+    if withdrawal := read_withdrawal(text):
+        return _words(withdrawal_text(withdrawal.record)) == _words(text)
+    adr = read_adr(text, source)
+    return _words(madr.write(from_dict({"created_at": adr.date, **adr.values}))) == _words(text)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", re.sub(rf"\A---\n(?:{_SUPERSEDES}.*\n)+", "", text).lower())
+
+
+def writable(root: Path, source: str) -> Path:
+    """The real path of a file or folder, if it is in the working tree."""
+    path = files.confined(root, root / source)
+    if not path.is_relative_to(root) or ".git" in path.relative_to(root).as_posix().lower().split(
+        "/"
+    ):
+        raise InvalidInput(f"{source} leads out of the working tree, so MAMA writes nothing there.")
+    return path
+
+
+def write(path: Path, text: str) -> None:
+    """In one step, with the line ends that the file had."""
+    if path.is_file() and b"\r\n" in path.read_bytes():
+        text = text.replace("\n", "\r\n")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{os.urandom(4).hex()}.tmp")
+    try:
+        with open(scratch, "xb") as file:
+            file.write(text.encode())
+        os.replace(scratch, path)
+    finally:
+        remove_if_there(str(scratch))

@@ -1,0 +1,141 @@
+"""What becomes of a record that two sides may have changed. Git and PostgreSQL both use this."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from mama.records import Link, Record, linked, stable_id
+
+LIVE, WITHDRAWN, PURGED = "live", "withdrawn", "purged"
+
+# Fields that only make sense together change together: nobody's reasons get another's decision.
+PARTS = {
+    "text": ("kind", "topic", "decision", "reasoning", "rejected"),
+    "status": ("status", "superseded_by"),
+    "outcome": ("outcome", "outcome_reason"),
+    "importance": ("importance",),
+    "tags": ("tags",),
+    "files": ("files",),
+    "applies_when": ("applies_when",),
+    "details": ("details",),
+    "origin": ("author", "created_at", "action", "source"),
+}
+# Nobody decides these, so a difference in them is no conflict.
+_INCIDENTAL = ("origin",)
+
+# A version without its text: its state, a digest of each part, and its links.
+Fingerprint = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Version:
+    """One side's record. One that is not live has no text, only its place in a chain."""
+
+    record: Record
+    state: str = LIVE
+
+    @classmethod
+    def gone(cls, record: Record, state: str) -> Version:
+        links = tuple(Link("supersedes", old) for old in sorted({*linked(record, "supersedes")}))
+        kept = ("id", "kind", "status", "created_at", "superseded_by")
+        values = {name: getattr(record, name) for name in kept}
+        return cls(Record("withdrawn", "Withdrawn.", links=links, **values), state)
+
+    @property
+    def is_live(self) -> bool:
+        return self.state == LIVE
+
+    @property
+    def fingerprint(self) -> Fingerprint:
+        links = sorted(map(_mark, self.record.links))
+        if not self.is_live:
+            return {"state": self.state, "links": links}
+        values = self.record.to_dict()
+        values["details"] = _in_order(values["details"])
+        parts = {part: stable_id(repr([values[n] for n in names])) for part, names in PARTS.items()}
+        return {"state": LIVE, **parts, "links": links}
+
+    def is_news(self, base: Fingerprint | None) -> bool:
+        """Whether the other side, which last had `base`, needs to hear of this."""
+        if base is None:
+            return self.is_live
+        now = self.fingerprint
+        if self.is_live or base["state"] == LIVE:
+            return now != base
+        is_erased = self.state == PURGED and base["state"] != PURGED
+        return is_erased or not set(now["links"]) <= set(base["links"])
+
+
+@dataclass(frozen=True)
+class Merged:
+    kept: Version  # What the id stands for from now on.
+    fork: Record | None = None  # The change that lost the id, as a record of its own.
+
+
+def merge(base: Fingerprint | None, ours: Version, theirs: Version) -> Merged:
+    """`base` is what both sides last agreed on, if they ever did. No change is dropped."""
+    if ours.is_live and theirs.is_live:
+        return _merge_edits(base or {}, ours, theirs)
+    if not (ours.is_live or theirs.is_live):
+        return Merged(_gone(ours, theirs, PURGED if ours.state == PURGED else theirs.state))
+    gone, live = (theirs, ours) if ours.is_live else (ours, theirs)
+    if base is None:
+        # With no common past there is no telling whose text it is, so it is not erased.
+        return Merged(_gone(ours, theirs, gone.state if gone is ours else WITHDRAWN))
+    if base["state"] != LIVE and gone.state != PURGED:
+        return Merged(live)  # Someone brought it back.
+    fork = _fork(live) if _is_edited(base, live.fingerprint) else None
+    return Merged(_gone(ours, theirs, gone.state), fork)
+
+
+def _gone(ours: Version, theirs: Version, state: str) -> Version:
+    """Chains run through deleted records, so everyone must agree on their links too."""
+    links = tuple(dict.fromkeys((*theirs.record.links, *ours.record.links)))
+    return Version.gone(replace(theirs.record, links=links), state)
+
+
+def _merge_edits(base: Fingerprint, ours: Version, theirs: Version) -> Merged:
+    mine, other = ours.fingerprint, theirs.fingerprint
+    changed = [part for part in PARTS if mine[part] not in (base.get(part), other[part])]
+    clashing = [part for part in changed if other[part] != base.get(part)]
+    values = {
+        name: getattr(ours.record, name)
+        for part in changed
+        if part not in clashing
+        for name in PARTS[part]
+    }
+    # A link stays unless one side removed it.
+    removed = set(base.get("links", ())) - (set(mine["links"]) & set(other["links"]))
+    links = dict.fromkeys((*theirs.record.links, *ours.record.links))
+    kept = replace(
+        theirs.record, **values, links=tuple(k for k in links if _mark(k) not in removed)
+    )
+    # Others may have seen theirs already, so theirs keeps the id.
+    is_conflict = any(part not in _INCIDENTAL for part in clashing)
+    return Merged(Version(kept), _fork(ours) if is_conflict else None)
+
+
+def _is_edited(base: Fingerprint, now: Fingerprint) -> bool:
+    return any(now[part] != base.get(part) for part in (*PARTS, "links") if part not in _INCIDENTAL)
+
+
+def _fork(version: Version) -> Record:
+    """Its id comes from its content, so a repeated or interrupted merge makes only one."""
+    record = version.record
+    return replace(
+        record,
+        id=stable_id("fork", record.id, repr(version.fingerprint)),
+        source="",
+        links=(*record.links, Link("conflicts_with", record.id)),
+    )
+
+
+def _mark(link: Link) -> str:
+    return stable_id(repr(tuple(vars(link).values())))
+
+
+def _in_order(value: object) -> object:
+    if isinstance(value, dict):
+        return [(name, _in_order(value[name])) for name in sorted(value)]
+    return [_in_order(item) for item in value] if isinstance(value, list) else value

@@ -1,0 +1,1 @@
+"""Sharing through a PostgreSQL server, which needs the `team` extra."""
