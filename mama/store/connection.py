@@ -18,7 +18,7 @@ def connect(home: Home, timeout: float = BUSY_SECONDS) -> sqlite3.Connection:
     try:
         if not os.path.exists(home.database):
             _create(home, timeout)
-        db = sqlite3.connect(home.database, timeout, isolation_level=None, check_same_thread=False)
+        db = _open(home, timeout)
     except (OSError, sqlite3.Error) as error:
         raise explain(home, error) from error
     try:
@@ -81,6 +81,19 @@ def explain(home: Home, error: Exception) -> StoreError:
     else:
         fix = "Run `mama doctor`."
     return StoreError(f"Cannot use {home.database}: {cause}. {fix}")
+
+
+def _open(home: Home, timeout: float) -> sqlite3.Connection:
+    name = home.database
+    is_frozen = not os.access(home.root, os.W_OK) and not os.path.exists(f"{name}-wal")
+    if is_frozen:
+        # SQLite reads a WAL database in a read-only folder only if told that it cannot change.
+        from pathlib import Path
+
+        name = f"{Path(name).as_uri()}?immutable=1"
+    return sqlite3.connect(
+        name, timeout, isolation_level=None, check_same_thread=False, uri=is_frozen
+    )
 
 
 def _create(home: Home, timeout: float) -> None:
