@@ -15,8 +15,11 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-# Control characters but tab and newline, lone surrogates, and the marks that reorder a line.
-_UNPRINTABLE = "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
+# A terminal's escape sequences, other control characters but tab and newline, lone surrogates,
+# and the marks that reorder a line.
+_UNPRINTABLE = (
+    "\x1b\\[[0-9;?]{0,40}[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
+)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -37,6 +40,8 @@ def _guess(data: bytes) -> str:
     except ImportError:  # A hook has only the standard library.
         return ""
     encoding = chardet.detect(data[:65536])["encoding"]
+    if b"\x00" in data and (encoding or "ascii").lower() in ("ascii", "utf-8"):
+        return " (it holds a NUL byte)"
     return f" (it looks like {encoding})" if encoding else ""
 
 
@@ -46,6 +51,8 @@ def plain_newlines(text: str) -> str:
 
 def printable(text: str) -> str:
     """The text without anything that a terminal would obey or an API would refuse."""
+    if text.replace("\n", "").isprintable():  # Nearly always, and far quicker.
+        return text
     return re.sub(_UNPRINTABLE, "", plain_newlines(text))
 
 

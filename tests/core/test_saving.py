@@ -197,4 +197,4 @@ def test_a_bad_value_is_refused_with_its_cause(values, cause):
 def test_text_is_stored_without_escapes_or_half_characters():
     record = checked(Record("t", "red\x1b[31m \ud83d line\r\nnext\x00"))
 
-    assert record.decision == "red[31m  line\nnext"
+    assert record.decision == "red  line\nnext"
