@@ -187,7 +187,8 @@ def _is_unfilled(page: Page, decision: str) -> bool:
 
 def _decision(page: Page) -> str:
     for role in ("decision", "proposal"):
-        if texts := list(filter(None, map(_decision_text, page.having(role)[:10]))):
+        texts = list(filter(None, map(_decision_text, page.having(role)[:10])))
+        if texts and not (_is_verdict(texts[0]) and page.having("proposal")):
             return "\n\n".join(texts if role == "decision" else texts[:1])
     for section in page.sections[:10]:
         if _Y_STATEMENT.search(plain(" ".join(section.prose)[:3000])):
@@ -195,6 +196,11 @@ def _decision(page: Page) -> str:
     if page.fields["status"] and not page.having("decision"):
         return next((section.text() for section in page.having("summary")), "")
     return ""
+
+
+def _is_verdict(text: str) -> bool:
+    """Just "Rejected." or "Accepted", which says nothing of what was decided."""
+    return len(text) < 20 and " " not in text and bool(status.read_status(text))
 
 
 def _decision_text(section: Section) -> str:
@@ -247,6 +253,8 @@ def _marked_status(page: Page, name: PurePosixPath) -> str | None:
     """A status that is not in a field: in the title, a notice, or the name of the folder."""
     notices = [line for line in page.banner() if line and not _is_field(line)]
     notices = [*notices[:8], name.parent.name.replace("drafts", "draft")]
+    # Some teams give the verdict on a proposal under "Decision".
+    notices += (text for part in page.having("decision")[:1] if _is_verdict(text := part.text()))
     if str(page.front.get("draft")).lower() == "true":
         notices.append("draft")
     marks = (*map(status.marked_status, page.titles), *map(status.noticed_status, notices))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
+from mama.formats.adr.outline import lines_of
+
 _ASCIIDOC_LINES: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
     (r"^(={1,6}) +(.*)", lambda m: f"{'#' * len(m[1])} {m[2].rstrip('= ')}"),
     (r"^(\*{1,5}|\.{1,5}) +(.*)", lambda m: f"{'  ' * (len(m[1]) - 1)}* {m[2]}"),
@@ -33,7 +35,7 @@ _RST_NOTICE = re.compile(r"\.\. (?:note|warning|attention|important|caution|admo
 
 def as_markdown(text: str, suffix: str) -> str:
     text = text.replace("\xa0", " ")  # A no-break space would unmake a heading or a bullet.
-    lines = [line.rstrip() for line in text.split("\n")]
+    lines = [line.rstrip() for line in lines_of(text)]
     if suffix in (".adoc", ".asciidoc"):
         return "\n".join(_asciidoc(lines))
     if suffix == ".rst":

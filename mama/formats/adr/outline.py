@@ -52,9 +52,7 @@ class Section:
 
 def outline(markdown: str, *, labels_are_headings: bool = False) -> Section:
     """The document as a tree. The root holds what stands above the first heading."""
-    lines = _without_comments(markdown).split("\n")
-    if len(lines) > MAX_LINES:
-        raise InvalidInput(f"It has over {MAX_LINES:,} lines. Split or shorten it.")
+    lines = lines_of(_without_comments(markdown))
     headings, code = _blocks(lines)
     path = [Section(0)]
     resume = 0
@@ -77,6 +75,12 @@ def outline(markdown: str, *, labels_are_headings: bool = False) -> Section:
         if number not in code:
             path[-1].prose.append(line[:LINE_PREFIX].rstrip())
     return path[0]
+
+
+def lines_of(text: str) -> list[str]:
+    if text.count("\n") > MAX_LINES:
+        raise InvalidInput(f"It has over {MAX_LINES:,} lines. Split or shorten it.")
+    return text.split("\n")
 
 
 def _blocks(lines: list[str]) -> tuple[dict[int, tuple[int, str, int]], set[int]]:
@@ -165,7 +169,7 @@ def _row_fields(cells: list[str], following: list[str]) -> Iterator[tuple[str, s
 def _line_fields(line: str, following: list[str]) -> Iterator[tuple[str, str]]:
     # Several fields may share a line: `**Status:** Accepted | **Date:** 2025-02-25`.
     next_field = r"(?:\s[|·•]\s|<br ?/?>|[,;.] |\s(?=\*\*))(?=[*_]{0,2}\w[\w ]{1,20}[*_]{0,2} ?:)"
-    for part in re.split(next_field, line):
+    for part in re.split(rf"{next_field}|(?<=\d)\s(?=Status:)", line):
         label, value = labelled(part) or ("", "")
         if name := field_of(label):
             yield name, value or _value_below(following)

@@ -17,6 +17,7 @@ from mama.formats.adr.vocabulary import field_of, plain
 OPTION_ROLES = ("options", "option", "comparison", "rejected")
 _FIELD_ROLES = ("status", "links", "date", "summary", "title")
 _LINES_WITH_FIELDS = 200
+_YEAR = r"(?<!\d)(?:(?:19|20)\d\d|\d\d?/\d\d?/\d\d)(?!\d)"
 
 
 class Page:
@@ -57,8 +58,12 @@ class Page:
     def date(self) -> str:
         # A link or a successor's name may hold a date that is not this ADR's.
         own = (re.sub(r"(?i)(?:\[|super[sc]ed).*", "", text) for text in self.statuses())
-        beside_status = next((text for text in own if re.search(r"\b(?:19|20)\d\d\b", text)), "")
-        return self.first("date") or beside_status or self.first("updated")
+        beside_status = next((text for text in own if re.search(_YEAR, text)), "")
+        # A byline, or else the first entry of a change log.
+        lines = [line for line in self.banner()[:4] if len(line) < 50 and ":" not in line]
+        lines += (line for part in self.having("history") for line in part.prose[:20])
+        bare = next((line for line in lines if re.search(_YEAR, line) and "](" not in line), "")
+        return self.first("date") or beside_status or self.first("updated") or bare
 
     def supersessions(self) -> tuple[list[str], list[str]]:
         """The passages that name this ADR's successors, and those that name what it replaces."""

@@ -16,6 +16,11 @@ _STATE = re.compile(
 _PROGRESS = ("proposed", "accepted", "rejected", "deprecated", "superseded")
 _NEGATION = re.compile(r"\b(?:not|never|no|non|pas|nicht|niet|nao|isn t|wasn t)\b")
 _CONDITION = re.compile(r"\b(?:be|being|if|once|when|until|unless|before|etre)\b")
+# What takes back a word such as "accepted" or "final", when it follows it.
+_UNSETTLED = re.compile(
+    r" (?:if|once|when|no|not(?! (?:yet )?implem)|review|discussion|draft|proposal|comments?"
+    r"|pending (?!implem)\w+)\b"
+)
 _DATED = r"(?: (?:on|in|as of|since))?(?: \w+)? \d.*"
 _NOTHING = re.compile(r"(?:n ?a|none|nothing|no|nil|null|tb[dc]|false|aucune?|not applicable)?")
 _BREAK = re.compile(r"[,;|(/→]|\.\s|\s[-–—]\s|[-=]>|\s(?:and|but|then|now|later)\s")
@@ -70,21 +75,27 @@ def _is_menu(text: str, statements: list[str]) -> bool:
 
 
 def _opening_state(statement: str) -> str | None:
+    statement = _without_subject(statement)
     match = _STATE.search(statement)
     if not match:
         return None
-    if re.fullmatch(r"not (?:accepted|approved|adopted)", statement):
-        return "rejected"
     before, after = statement[: match.start()], statement[match.end() :]
-    if _NEGATION.search(before) or _CONDITION.search(before) or after.startswith(" if "):
+    if match.lastgroup == "accepted" and _UNSETTLED.match(after):
+        return None
+    if _NEGATION.search(before) or _CONDITION.search(before):
         return "deprecated" if "no longer" in before and match.lastgroup == "accepted" else None
     if match.lastgroup == "superseded" and PARTLY.search(f"{before} {after[:12]}"):
         return "accepted"
     return match.lastgroup
 
 
+def _without_subject(statement: str) -> str:
+    """In "This proposal was accepted", "proposal" is not the status."""
+    return statement if _STATE.match(statement) else re.sub(f"^{_THIS}", "", statement)
+
+
 def _later_state(statement: str) -> str | None:
-    statement = statement if _STATE.match(statement) else re.sub(f"^{_THIS}", "", statement)
+    statement = _without_subject(statement)
     match = _STATE.match(statement)
     if not match or PARTLY.search(statement):
         return None
@@ -99,7 +110,9 @@ def _later_state(statement: str) -> str | None:
 
 def noticed_status(line: str) -> str | None:
     """The status that a notice opens with: `> **Deprecated.**`, `Note: this ADR was rejected`."""
-    return _first_mark([line.partition(".")[0], line.partition(":")[0]])
+    label, _, value = line.partition(":")
+    is_denied = _NOTHING.fullmatch(words(value))
+    return _first_mark([line.partition(".")[0], "" if is_denied else label])
 
 
 def marked_status(text: str) -> str | None:

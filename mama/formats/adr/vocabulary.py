@@ -37,7 +37,8 @@ STATES = {
         "|устарело|非推奨|廃止|已弃用|已废弃|폐기됨?"
     ),
     "rejected": (
-        "rejected|declined|denied|refused|abandoned|cancell?ed|discarded|dropped|won ?t (?:do|fix)"
+        "not (?:accepted|approved|adopted)$|decided against"
+        "|rejected|declined|denied|refused|abandoned|cancell?ed|discarded|dropped|won ?t (?:do|fix)"
         "|rejetee?|refusee?|abandonnee?|abgelehnt|verworfen|rechazad[oa]|rejeitad[oa]|rifiutat[oa]"
         "|afgewezen|verworpen|avvist|отклонено|却下|已拒绝|거부됨?"
     ),
@@ -73,6 +74,7 @@ _ROLES = {
         r"(?: history| and date| of (?:the |this )?(?:decision|adr)| de la decision)?$"
     ),
     "date": rf"^(?:decision )?(?:{_DATE})(?: of decision)?$",
+    "history": r"^(?:change ?log|(?:revision |change )?history)$",
     "people": r"^(?:authors?|deciders?|decision (?:makers?|owners?))$",
     "links": (
         r"^(?:links?|references?|related\b.*|see also|more information|meta ?data|liens"
@@ -87,7 +89,7 @@ _ROLES = {
     ),
     "decision": (
         rf"^(?:(?:the|our|final|proposed|architectur(?:e|al)|design|key) )?(?:{_DECISION})"
-        r"(?: (?:made|taken|summary|statement|details?|prise|retenue|(?:and|et) .*))?$"
+        r"(?: (?:\d\d?|made|taken|summary|statement|details?|prise|retenue|(?:and|et) .*))?$"
         r"|decision outcomes?|resultat de la decision|resultado d[ae] (?:la )?decis"
         r"|^(?:chosen|selected) (?:option|solution|approach|alternative)|^y statement"
         r"|^(?:option|solution) (?:choisie|retenue)|^entscheidungsergebnis|^what (?:we|was) decided"
