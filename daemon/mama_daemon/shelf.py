@@ -11,10 +11,11 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from mama_daemon.models.model import Vectors, unit
+from mama_daemon.models.model import Vectors
 
-# The least number of rows that are compared in full. A smaller shelf is searched exactly.
-SHORTLIST = 2048
+# A shelf of up to this many rows is searched exactly.
+EXACT_ROWS = 2048
+_LEAST_SHORTLIST = 768
 _NOBODY = -1
 # Rows handled at a time, so that the arrays in between stay in the processor's cache.
 _BLOCK = 32768
@@ -49,6 +50,8 @@ class Shelf:
         new = slice(self._used, self._used + len(rows))
         counts = [len(data) // self._dim for data in packed.values()]
         self._rows[new] = rows
+        squares = np.einsum("ij,ij->i", rows, rows, dtype=np.float32)
+        self._scales[new] = 1 / np.sqrt(np.maximum(squares, 1))
         self._signs[:, new] = _words(rows > 0).T
         self._owners[new] = np.repeat(list(packed), counts)
         for key, count in zip(packed, counts):
@@ -66,16 +69,17 @@ class Shelf:
         return self._rows[slice(*self._spans[key])].tobytes()
 
     def vectors(self, key: int) -> Vectors:
-        return unit(self._rows[slice(*self._spans[key])])
+        span = slice(*self._spans[key])
+        return self._rows[span] * self._scales[span, None]
 
     def nearest(self, query: Vectors, limit: int) -> dict[int, float]:
         """Up to `limit` records, each with the cosine of its nearest row."""
-        rows = self._shortlist(query, max(SHORTLIST, 16 * limit, self._used // 128))
+        rows = self._shortlist(query, max(_LEAST_SHORTLIST, 24 * limit, self._used // 256))
         cosines = np.empty(len(rows), np.float32)
         for start in range(0, len(rows), 256):
-            block = self._rows[rows[start : start + 256]].astype(np.float32)
-            lengths = np.sqrt(np.einsum("ij,ij->i", block, block))
-            cosines[start : start + 256] = block @ query / np.maximum(lengths, 1)
+            block = slice(start, start + 256)
+            cosines[block] = self._rows[rows[block]].astype(np.float32) @ query
+        cosines *= self._scales[rows]
         order = np.argsort(-cosines)
         best: dict[int, float] = {}
         for key, cosine in zip(self._owners[rows[order]].tolist(), cosines[order].tolist()):
@@ -87,7 +91,7 @@ class Shelf:
     def _shortlist(self, query: Vectors, count: int) -> NDArray[np.intp]:
         """The rows whose signs differ least from the query's."""
         held = self._owners[: self._used] != _NOBODY
-        if self._used - self._gaps <= count:
+        if self._used - self._gaps <= max(count, EXACT_ROWS):
             return np.flatnonzero(held)
         # The sign of a number near zero is noise, so only the query's larger numbers count.
         sizes = np.abs(query)
@@ -103,17 +107,19 @@ class Shelf:
 
     def _allocate(self, capacity: int) -> None:
         self._rows = np.empty((capacity, self._dim), np.int8)
+        self._scales = np.empty(capacity, np.float32)
         self._signs = np.empty((-(-self._dim // 64), capacity), np.uint64)
         self._owners = np.empty(capacity, np.int64)
         self._gaps = 0
 
     def _regrow(self, extra: int) -> None:
         """Close the gaps and make room. Room that is never written to takes no memory."""
-        rows, signs, owners = self._rows, self._signs, self._owners
+        rows, scales, signs, owners = self._rows, self._scales, self._signs, self._owners
         kept = np.flatnonzero(owners[: self._used] != _NOBODY)
         self._used = len(kept)
         self._allocate(2 * (self._used + extra))
         np.take(rows, kept, axis=0, out=self._rows[: self._used], mode="clip")
+        self._scales[: self._used] = scales[kept]
         self._signs[:, : self._used] = signs[:, kept]
         self._owners[: self._used] = owners[kept]
         starts = np.searchsorted(kept, [start for start, _ in self._spans.values()]).tolist()

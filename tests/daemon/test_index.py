@@ -24,7 +24,7 @@ from mama_daemon import index as index_module
 from mama_daemon.index import INLINE_RECORDS, VectorIndex
 from mama_daemon.models import DEFAULT_MODEL, Model, load_model
 from mama_daemon.models.model import unit
-from mama_daemon.shelf import SHORTLIST, Shelf, pack
+from mama_daemon.shelf import EXACT_ROWS, Shelf, pack
 
 BULK = 3 * INLINE_RECORDS
 
@@ -184,7 +184,7 @@ def test_the_index_follows_edits_moves_and_the_trash(store, open_index):
     assert (index.vectors(row.key), index.size(None)) == (None, 0)
 
     store.set_state(store.row("shop", "queue"), "live")
-    store.move(store.row("shop", "queue"), "blog", "queue")
+    store.move(store.row("shop", "queue"), replace(row.record, project="blog"))
     index.catch_up(store)
     assert (index.size(["shop"]), index.size(["blog"]), index.model.seen) == (0, 1, [])
 
@@ -355,7 +355,7 @@ def test_threads_may_save_and_search_at_once(store, open_index):
 
 def test_a_large_shelf_finds_nearly_all_that_an_exact_search_finds():
     source = np.random.default_rng(0)
-    rows = unit(source.standard_normal((10 * SHORTLIST, 384), np.float32))
+    rows = unit(source.standard_normal((10 * EXACT_ROWS, 384), np.float32))
     shelf = Shelf(384)
     shelf.add({key: pack(rows[2 * key : 2 * key + 2]) for key in range(len(rows) // 2)})
     shelf.remove(0)

@@ -45,7 +45,7 @@ class Model:
         return unit(self._encode(list(row_of)))[[row_of[text] for text in clean]]
 
 
-def unit(rows: NDArray[np.float32 | np.int8]) -> Vectors:
+def unit(rows: Vectors) -> Vectors:
     """A copy of the rows, each of length one."""
     floats = rows.astype(np.float32)
     floats /= np.maximum(np.sqrt(np.einsum("ij,ij->i", floats, floats)), 1e-12)[:, None]

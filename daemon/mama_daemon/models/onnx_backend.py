@@ -80,7 +80,10 @@ class OnnxEncoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = THREADS
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # A thread waits awake only for a moment, and only during a run. With no such wait a
+        # prompt is slower; with a longer one, it is slower on a busy machine.
+        options.add_session_config_entry("session.intra_op.spin_duration_us", "50")
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         # A memory pattern is kept for each shape of input, and prompts come in every length.
         options.enable_mem_pattern = False
         options.log_severity_level = 4
