@@ -11,13 +11,13 @@ from mama.processes import command_for
 
 
 def main() -> None:
-    home = Home()
-    python = runtime.interpreter(home)
+    python = runtime.interpreter(Home())
     if python is None:
         from mama.mcp import stdio
+        from mama.mcp.service import Service
         from mama.mcp.stand_in import StandIn
 
-        StandIn(*stdio.claim()).serve()
+        StandIn(Service(), *stdio.claim()).serve()
     elif sys.platform == "win32":
         import subprocess
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mama import log
 from mama.mcp import stdio
 from mama.mcp.service import Service
 
@@ -9,7 +10,13 @@ from mama.mcp.service import Service
 def main(toolset: str = "default", folder: str = "") -> None:
     service = Service(toolset, folder)
     streams = stdio.claim()
-    # Only now, in case a library prints as it loads.
-    from mama.mcp import server
+    try:
+        # Only now, in case a library prints as it loads.
+        from mama.mcp import server
+    except ImportError:
+        from mama.mcp.stand_in import StandIn
 
-    server.serve(service, *streams)
+        log.fault(service.home, "Loading the MCP SDK")
+        StandIn(service, *streams, is_damaged=True).serve()
+    else:
+        server.serve(service, *streams)

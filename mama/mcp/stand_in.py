@@ -30,13 +30,15 @@ _START_SECONDS = 20
 
 
 class StandIn:
-    def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+    def __init__(
+        self, service: Service, incoming: BinaryIO, outgoing: BinaryIO, *, is_damaged: bool = False
+    ) -> None:
         self._lines = stdio.lines(incoming)
         self._outgoing = outgoing
-        self._service = Service()
+        self._service = service
         self._client = Client()
         self._handshake: Json | None = None
-        self._real_server_failed = False
+        self._is_damaged = is_damaged  # Set-up has ended, but the real server does not start.
 
     def serve(self) -> None:
         daemon_control.hold_open(self._service.home)
@@ -49,7 +51,7 @@ class StandIn:
 
     def _keep_setting_up(self) -> None:
         home = self._service.home
-        if self._real_server_failed:
+        if self._is_damaged:
             cause = "the installation is damaged; run `mama setup`"
         else:
             with suppress(OSError):  # setup_state names the cause.
@@ -59,7 +61,7 @@ class StandIn:
 
     def _real_server(self) -> _RealServer | None:
         """Once set-up has ended: a server that has heard all that this client has said so far."""
-        if self._handshake is None or self._real_server_failed:
+        if self._handshake is None or self._is_damaged:
             return None
         if (python := runtime.interpreter(self._service.home)) is None:
             return None
@@ -67,7 +69,7 @@ class StandIn:
             return _RealServer(python, self._handshake, self._client.level)
         except OSError:
             log.fault(self._service.home, "Starting the MCP server")
-            self._real_server_failed = True
+            self._is_damaged = True
             return None
 
     def _reply_to(self, line: str) -> None:

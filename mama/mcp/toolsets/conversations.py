@@ -38,7 +38,12 @@ class Passage:
     index: int
     role: str
     text: str
-    score: float = 0.0
+    words: float = 0.0  # The share of the query's words that it holds; rare ones count more.
+    relevance: float = 0.0  # Its conversation's, if it is that conversation's best passage.
+
+    @property
+    def score(self) -> float:
+        return max(self.words, self.relevance)
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,7 @@ def draft(messages: Sequence[Message], metadata: Arguments, details: Arguments) 
         )
     )
     # MAMA's own search reads `reasoning`, so that holds as much as it would index.
-    transcript = "\n".join(f"{each['role']}: {each['text']}" for each in messages_of(record))
+    transcript = "\n\n".join(message["text"] for message in messages_of(record))
     return replace(record, reasoning=transcript[:MAX_INDEXED])
 
 
@@ -108,10 +113,10 @@ def search(workspace: Workspace, query: str, wanted: Callable[[Record], bool]) -
     records = {record.id: record for record in _too_long_to_index(workspace)}
     records.update((match.record.id, match.record) for match in found.results)
     passages = [each for record in filter(wanted, records.values()) for each in passages_of(record)]
-    scored = []
-    for passage in sorted(_by_words(passages, query), key=_order):
-        of_conversation = relevance.pop(passage.record.id, 0.0)
-        scored.append(replace(passage, score=1 - (1 - passage.score) * (1 - of_conversation)))
+    scored = (
+        replace(passage, relevance=relevance.pop(passage.record.id, 0.0))
+        for passage in sorted(_by_words(passages, query), key=_order)
+    )
     return sorted((each for each in scored if each.score >= _LEAST_SCORE), key=_order)
 
 
@@ -146,7 +151,6 @@ def _too_long_to_index(workspace: Workspace) -> Iterator[Record]:
 
 
 def _by_words(passages: Sequence[Passage], query: str) -> Iterator[Passage]:
-    """Each passage with the share of the query's words that it holds; rare ones count more."""
     asked = frozenset(terms(query))
     held = [_terms(passage.text) & asked for passage in passages]
     counts = Counter(term for each in held for term in each)
@@ -154,7 +158,7 @@ def _by_words(passages: Sequence[Passage], query: str) -> Iterator[Passage]:
     weights = {term: math.log(2 + len(passages) / max(counts[term], 1)) for term in asked}
     total = math.fsum(weights.values()) or 1.0
     for passage, each in zip(passages, held):
-        yield replace(passage, score=math.fsum(weights[term] for term in each) / total)
+        yield replace(passage, words=math.fsum(weights[term] for term in each) / total)
 
 
 @lru_cache(10_000)

@@ -51,7 +51,7 @@ _CONVERSATION = fields(
     {"id": text(), "source": text(), "timestamp": text(), "title": text(), "metadata": _METADATA},
 )
 _ANSWERING_SCORE = 0.5
-_SURE_SCORE = 0.8
+_SURE_WORDS = 0.8
 _DAY_LIMIT = 100
 
 
@@ -138,10 +138,10 @@ def memory_ask(workspace: Workspace, given: Arguments) -> Answer:
 def _answer(cited: Sequence[Passage], dropped: int) -> Arguments:
     citations = [_citation(passage) for passage in cited]
     if cited:
-        best = max(passage.score for passage in cited)
+        best = max(passage.words for passage in cited)
         answer = "\n".join([DATA_NOTICE, *map(_quoted, cited)])
-        confidence = "high" if best >= _SURE_SCORE else "medium"
-        reason = f"The best passage scores {best:.2f}."
+        confidence = "high" if best >= _SURE_WORDS else "medium"
+        reason = f"The closest passage holds {best:.0%} of the question's words, by weight."
     else:
         missing = "fits in max_context_tokens" if dropped else "was found in memory"
         answer = reason = f"Nothing that answers the question {missing}."
@@ -176,7 +176,7 @@ def _with_replies(passages: Sequence[Passage]) -> list[Passage]:
         for reply in passages_of(passage.record)[passage.index + 1 : passage.index + 2]:
             if (passage.role, reply.role) == ("user", "assistant"):
                 key = (reply.record.id, reply.index)
-                chosen.setdefault(key, replace(reply, score=passage.score))
+                chosen.setdefault(key, replace(reply, relevance=passage.score))
     return list(chosen.values())
 
 
