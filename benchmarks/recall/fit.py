@@ -11,40 +11,36 @@ import argparse
 import json
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.recall import learning, words
-from benchmarks.recall.learning import Outcome, Recipe, Scorer
+from benchmarks.recall import baselines, learning, words
+from benchmarks.recall.learning import Recipe, Scorer
 from benchmarks.recall.trials import HERE, Bench, CachedModel, Trial, load_projects
 from mama.home import Home
-from mama.recall import scoring, wording
+from mama.recall import phrasing, scoring
+from mama.recall.measures import Outcome, measure
 from mama.recall.scoring import Weights
 from mama_daemon import semantic
 from mama_daemon.models import DEFAULT_MODEL, load_model
 
-_ABOUT_PROMPT = ("intent", "prompt_weight", "store_size")
-_SHARED_WORDS = (
-    "keywords",
-    "coverage",
-    "topic_coverage",
-    "shared_phrase",
-    "related_words",
-    "length",
+_WORDS = (
+    *("intent", "prompt_weight", "store_size", "length", "keywords", "coverage", "topic_words"),
+    *("shared_phrase", "kindred_words", "synonyms", "topic_synonyms"),
 )
-_COSINES = ("whole", "topic", "best_part", "two_parts", "crowd")
-KEYWORDS = Recipe((*_ABOUT_PROMPT, *_SHARED_WORDS, "rarest_word"), 0.045, 0.3)
-MEANING = Recipe((*_ABOUT_PROMPT, *_SHARED_WORDS, *_COSINES), 0.04, 0.3)
-BASELINES = {"keywords only": "keywords", "plain cosine": "whole"}
+_COSINES = ("whole", "topic", "best_part", "best_three", "crowd")
+KEYWORDS = Recipe(_WORDS, false_fires=0.045)
+MEANING = Recipe((*_WORDS, *_COSINES), false_fires=0.035)
+BASELINE = Recipe((baselines.FEATURE,), MEANING.false_fires)
 # Vectors differ a little from one processor to the next, and so do the weights.
 _TOLERANCE = 0.05
 
 
-def by_keywords(weights: Weights, trial: Trial) -> list[float]:
+def by_features(weights: Weights, trial: Trial) -> list[float]:
     return [weights.score(candidate.features) for candidate in trial.candidates]
 
 
@@ -54,27 +50,20 @@ def by_meaning(keywords: Weights) -> Scorer:
     ]
 
 
-def report(title: str, outcomes: Sequence[Outcome]) -> None:
-    print(f"\n| {title} | prompts | {' | '.join(learning.figures(outcomes))} |")
-    for name, group in _groups(outcomes):
-        values = " | ".join(f"{value:.3f}" for value in learning.figures(group).values())
-        print(f"| {name} | {len(group)} | {values} |")
-
-
-def _groups(outcomes: Sequence[Outcome]) -> Iterator[tuple[str, list[Outcome]]]:
+def report(title: str, outcomes: Iterable[tuple[Trial, Outcome]]) -> None:
     groups: dict[str, list[Outcome]] = {}
-    for outcome in outcomes:
-        project, size = outcome.trial.project, outcome.trial.size
-        source = "public" if project.is_public else "model-written"
-        groups.setdefault(f"{source} projects, {size} store", []).append(outcome)
-        if project.is_public and size == "own":
-            groups.setdefault(f"public: {project.name}", []).append(outcome)
-    yield from sorted(groups.items())
+    for trial, outcome in outcomes:
+        source = "public" if trial.project.is_public else "model-written"
+        groups.setdefault(f"{source} projects, {trial.size} store", []).append(outcome)
+        if trial.project.is_public and trial.size == "own":
+            groups.setdefault(f"public: {trial.project.name}", []).append(outcome)
+    print(f"\n| {title} | {' | '.join(measure([]))} |")
+    for name, group in sorted(groups.items()):
+        print(f"| {name} | {' | '.join(map(str, measure(group).values()))} |")
 
 
 def _numbers(weights: Weights) -> list[float]:
-    gates = (weights.gate, weights.second_gate)
-    return [*weights.features.values(), weights.bias, *weights.calibration, *gates]
+    return [*weights.features.values(), weights.bias, *weights.calibration, weights.gate]
 
 
 def _is_shipped(name: str, weights: Weights) -> bool:
@@ -96,12 +85,15 @@ def main() -> int:
 
     if args.write:
         table = json.dumps(words.fit_words(), ensure_ascii=False, indent=0)
-        Path(wording.TABLE).write_text(table + "\n", encoding="utf-8")
+        Path(phrasing.TABLE).write_text(table + "\n", encoding="utf-8")
+    projects = load_projects([HERE, *args.folders])
     with tempfile.TemporaryDirectory() as scratch:
         model = CachedModel(load_model(args.model), args.cache or Path(scratch, "cache.db"))
-        with closing(Bench(Home(scratch), load_projects([HERE, *args.folders]))) as bench:
+        with closing(Bench(Home(scratch), projects)) as bench:
             tier_2, tier_1 = bench.trials(None), bench.trials(model)
-    keywords = learning.fit(tier_2, KEYWORDS, by_keywords)
+        plain = {"BM25": baselines.bm25(projects), "Cosine": baselines.cosine(projects, model)}
+        simple = {name: list(trials) for name, trials in plain.items()}
+    keywords = learning.fit(tier_2, KEYWORDS, by_features)
     meaning = learning.fit(tier_1, MEANING, by_meaning(keywords))
     fitted = {scoring.KEYWORDS: keywords, semantic.family(args.model): meaning}
     if args.check:
@@ -113,7 +105,9 @@ def main() -> int:
         Path(scoring.WEIGHTS).write_text(json.dumps(shipped, indent=2) + "\n", encoding="utf-8")
 
     report("Tier 1", learning.leave_one_out(tier_1, MEANING, by_meaning(keywords)))
-    report("Tier 2", learning.leave_one_out(tier_2, KEYWORDS, by_keywords))
+    report("Tier 2", learning.leave_one_out(tier_2, KEYWORDS, by_features))
+    for name, trials in simple.items():
+        report(name, learning.leave_one_out(trials, BASELINE, by_features))
     return 0
 
 

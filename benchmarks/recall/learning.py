@@ -1,16 +1,16 @@
-"""Weights from trials, and the figures that weights reach on trials."""
+"""Weights from trials, and what weights make of a trial."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 
 import numpy as np
 
 from benchmarks.recall.trials import Trial
 from mama.recall import scoring
-from mama.recall.ranking import Request
+from mama.recall.measures import Named, Outcome
+from mama.recall.ranking import Hit, Request
 from mama.recall.scoring import Weights
 
 # The most records that a teaser of 40 tokens can be counted on to name.
@@ -30,61 +30,43 @@ Scorer = Callable[[Weights, Trial], list[float]]
 class Recipe:
     features: Sequence[str]
     false_fires: float  # The share of silent prompts that the gate is set to let through.
-    second_gate: float
-
-
-@dataclass(frozen=True)
-class Outcome:
-    trial: Trial
-    ranked: list[int]  # Positions among the trial's candidates, best first.
-    named: list[tuple[int, float]]  # Those in the teaser, with their relevance.
 
 
 def fit(trials: Sequence[Trial], recipe: Recipe, scorer: Scorer) -> Weights:
     slopes, bias = _fit_scores(trials, recipe.features)
-    weights = Weights(dict(zip(recipe.features, _rounded(slopes))), round(bias, 3), (), 1, 1)
+    weights = Weights(dict(zip(recipe.features, _rounded(slopes))), round(bias, 3), (), 1)
     weights = replace(weights, calibration=_rounded(_calibrate(trials, weights, scorer)))
     silent = [t for t in trials if t.size == "own" and not t.prompt["relevant"]]
     best = [max((h.relevance for h in _hits(t, weights, scorer)), default=0.0) for t in silent]
     gate = round(float(np.quantile(best, 1 - recipe.false_fires)), 2)
-    return replace(weights, gate=gate, second_gate=min(gate, recipe.second_gate))
+    return replace(weights, gate=gate)
 
 
 def outcome(trial: Trial, weights: Weights, scorer: Scorer) -> Outcome:
-    position = {candidate.key: at for at, candidate in enumerate(trial.candidates)}
+    current = {candidate.key: shown for candidate, shown in zip(trial.candidates, trial.current)}
     # A superseded record and its successor are shown as one.
-    shown = {}
+    shown: dict[str, Hit] = {}
     for hit in _hits(trial, weights, scorer):
-        shown.setdefault(trial.current[position[hit.key]], hit)
-    named = [(position[h.key], h.relevance) for h in shown.values() if h.passes_gate]
-    return Outcome(trial, [position[hit.key] for hit in shown.values()], named[:NAMED])
+        shown.setdefault(current[hit.key], hit)
+    right, also_ok = trial.prompt["relevant"], trial.prompt["also_ok"]
+    named = [
+        Named(hit.relevance, name in right, name in right + also_ok)
+        for name, hit in shown.items()
+        if hit.passes_gate
+    ]
+    return Outcome(bool(right), [name in right for name in shown], named[:NAMED])
 
 
-def figures(outcomes: Sequence[Outcome]) -> dict[str, float]:
-    wanted = [o for o in outcomes if o.trial.prompt["relevant"]]
-    silent = [o for o in outcomes if not o.trial.prompt["relevant"]]
-    named = [(relevance, o.trial.useful[at]) for o in outcomes for at, relevance in o.named]
-    bands = [[r - useful for r, useful in named if min(int(5 * r), 4) == n] for n in range(5)]
-    return {
-        "hit@1": fmean(any(o.trial.right[at] for at in o.ranked[:1]) for o in wanted),
-        "hit@3": fmean(any(o.trial.right[at] for at in o.ranked[:3]) for o in wanted),
-        "recall": fmean(any(o.trial.right[at] for at, _ in o.named) for o in wanted),
-        "precision": sum(useful for _, useful in named) / max(len(named), 1),
-        "false fire": fmean(bool(o.named) for o in silent),
-        "calibration": sum(abs(sum(band)) for band in bands) / max(len(named), 1),
-    }
-
-
-def leave_one_out(trials: Sequence[Trial], recipe: Recipe, scorer: Scorer) -> list[Outcome]:
+def leave_one_out(
+    trials: Sequence[Trial], recipe: Recipe, scorer: Scorer
+) -> Iterator[tuple[Trial, Outcome]]:
     """Each project's outcomes under weights and a gate fitted without it."""
-    outcomes = []
     for name in dict.fromkeys(trial.project.name for trial in trials):
         weights = fit([t for t in trials if t.project.name != name], recipe, scorer)
-        outcomes += [outcome(t, weights, scorer) for t in trials if t.project.name == name]
-    return outcomes
+        yield from ((t, outcome(t, weights, scorer)) for t in trials if t.project.name == name)
 
 
-def _hits(trial: Trial, weights: Weights, scorer: Scorer) -> list[scoring.Hit]:
+def _hits(trial: Trial, weights: Weights, scorer: Scorer) -> list[Hit]:
     return scoring.hits(trial.candidates, scorer(weights, trial), weights, Request("", None))
 
 

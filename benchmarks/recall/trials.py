@@ -127,7 +127,7 @@ class Bench:
         for project in self._projects:
             for size, prompt, scope in self._settings(project):
                 found = ranker.candidates(self._store, Request(prompt["text"], scope))
-                current = [_current(project, self._shown[c.key]) for c in found]
+                current = [current_id(project, self._shown[c.key]) for c in found]
                 done.append(Trial(project, size, prompt, found, current))
         return done
 
@@ -177,7 +177,7 @@ def _filler(source: Project, count: int) -> Iterator[Record]:
         yield Record(topic, *said, id=f"crowd-{number}", created_at="2024-01-01")
 
 
-def _current(project: Project, record: Record) -> str:
+def current_id(project: Project, record: Record) -> str:
     while record.superseded_by:
         record = next(r for r in project.records if r.id == record.superseded_by)
     return record.id

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mama.recall.wording import cues
+from mama.recall.phrasing import cues
 from mama.store.terms import terms
 
 INTENTS = Path(__file__).with_name("intents")

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
-import numpy as np
-
-from mama.recall import glossary, query, scoring
-from mama.recall.evidence import Evidence
+from mama.recall import glossary, scoring
+from mama.recall.candidates import gather
 from mama.recall.passages import HEAD, TOPIC, WHOLE
-from mama.recall.query import Query
+from mama.recall.query import Query, readings
 from mama.recall.ranking import Ranking, Request
-from mama.recall.scoring import Candidate
+from mama.recall.scoring import Candidate, Weights
 from mama.store.store import Store
 from mama_daemon.index import VectorIndex
 from mama_daemon.lens import Lens
@@ -38,47 +37,41 @@ class SemanticRanker:
 
     def candidates(self, store: Store, request: Request) -> list[Candidate]:
         self._index.catch_up(store)
-        asked = query.read(request.text)
-        evidence = Evidence(store, request, asked)
-        text = self._text_to_embed(asked)
-        if not (text and evidence.size):
-            return evidence.candidates()
-        vector = self._index.model.embed([text])[0]
-        found = evidence.candidates(lambda n: self._index.nearest(request.projects, vector, n))
-        meanings = self._meanings([candidate.key for candidate in found], vector)
-        return [c._replace(features={**c.features, **meanings.get(c.key, {})}) for c in found]
+        has_vectors = self._index.size(request.projects) > 0
+        found: list[Candidate] = []
+        for query in readings(request.text):
+            if has_vectors and (text := self._text_to_embed(query)):
+                vector = self._index.model.embed([text])[0]
+                nearest = partial(self._index.nearest, request.projects, vector)
+                found += self._with_cosines(gather(store, request, query, nearest), vector)
+            else:
+                found += gather(store, request, query)
+        return found
 
-    def _text_to_embed(self, asked: Query) -> str:
-        """Empty if the model cannot read the prompt: it finds all texts in a strange script alike."""
+    def _text_to_embed(self, query: Query) -> str:
+        """Empty if the model cannot read the script, and would find all texts in it alike."""
         if self._lens.is_multilingual:
-            request = f"{asked.request} {asked.english}".strip()
-        elif asked.english or glossary.is_latin(asked.request):
-            request = asked.english or asked.request
+            request = f"{query.request} {query.english}".strip()
+        elif query.english or glossary.is_latin(query.request):
+            request = query.english or query.request
         else:
             request = ""
-        return f"{glossary.explained(request)} {asked.paste[:_PASTE_CHARACTERS]}".strip()
+        return f"{glossary.explained(request)} {query.paste[:_PASTE_CHARACTERS]}".strip()
 
-    def _meanings(self, keys: list[int], vector: Vectors) -> dict[int, dict[str, float]]:
-        """The features of those records that have been embedded."""
-        rows = {key: own for key in keys if (own := self._index.vectors(key)) is not None}
-        if not rows:
-            return {}
-        flat = iter(self._lens.cosines(np.concatenate(list(rows.values())), vector).tolist())
-        cosines = {key: [next(flat) for _ in own] for key, own in rows.items()}
-        nearest = sorted((own[WHOLE] for own in cosines.values()), reverse=True)
-        crowd = max(nearest[_CROWD - 1], 0.0) if len(nearest) >= _CROWD else 0.0
-        return {
-            key: {
-                "whole": own[WHOLE],
-                "topic": own[TOPIC],
-                "head": own[HEAD],
-                "best_part": max(own[HEAD:]),
-                "best_any": max(own),
-                "two_parts": sum(sorted(own)[-3:]) / 3,
-                "crowd": crowd,
-            }
-            for key, own in cosines.items()
+    def _with_cosines(self, candidates: list[Candidate], vector: Vectors) -> list[Candidate]:
+        cosines: dict[int, list[float]] = {
+            candidate.key: self._lens.cosines(rows, vector).tolist()
+            for candidate in candidates
+            if (rows := self._index.vectors(candidate.key)) is not None
         }
+        wholes = sorted((own[WHOLE] for own in cosines.values()), reverse=True)
+        crowd = max(wholes[_CROWD - 1], 0.0) if len(wholes) >= _CROWD else 0.0
+        return [
+            c._replace(features={**c.features, **_summary(cosines[c.key]), "crowd": crowd})
+            if c.key in cosines
+            else c
+            for c in candidates
+        ]
 
 
 def family(model: str) -> str:
@@ -86,8 +79,15 @@ def family(model: str) -> str:
     return model.replace("\\", "/").rstrip("/").rpartition("/")[2].lower()
 
 
-def score(
-    features: Mapping[str, float], weights: scoring.Weights, keywords: scoring.Weights
-) -> float:
+def score(features: Mapping[str, float], weights: Weights, keywords: Weights) -> float:
     """A record that has no vectors yet is scored by its keywords."""
     return (weights if "whole" in features else keywords).score(features)
+
+
+def _summary(cosines: list[float]) -> dict[str, float]:
+    return {
+        "whole": cosines[WHOLE],
+        "topic": cosines[TOPIC],
+        "best_part": max(cosines[HEAD:]),
+        "best_three": sum(sorted(cosines)[-3:]) / 3,
+    }

@@ -9,15 +9,17 @@ from functools import cache
 
 from mama.store.terms import STOP_WORDS, fold, is_unspaced, stem, terms
 
-# Common in German, Spanish, French, Portuguese or Italian, and rare in English prompts.
+# Small words of German, Spanish, French, Portuguese, Italian and Russian, rare in English prompts.
 _FOREIGN_WORDS = """
-der das den dem und nicht mit fur auf ein eine einen einer ist wir bitte bei von zu im ohne statt
-aus zum zur nach oder auch nur noch soll sollen einfach dieses diese jeder jedem alle uns ich
-el la los las del que por para con una un en es al lo y de se su sus como
-le les des du et est pour dans avec une sur pas au aux ce nous il di che gli della nel
+der die das den dem und nicht mit fur auf ein eine einen einer einem ist sind wir bitte bei von zu
+im ohne statt aus zum zur nach oder auch nur noch soll sollen einfach dieses diese jeder jedem alle
+uns ich du mir kannst wie wenn dass wird werden aber mal
+el la los las del que por para con una un en es al lo y de se su sus como este esta pero mas
+le les des et est pour dans avec une sur pas au aux ce cette nous je qui il di che gli della nel
 um uma em nao na da dos os com ao
+в на и не с по для из что как это мы а но к у о от за же ли бы при или все давай
 """
-_FOREIGN = frozenset(_FOREIGN_WORDS.split())
+_FOREIGN = frozenset(fold(_FOREIGN_WORDS).split())
 _LONGEST_FORM = 22
 
 
@@ -27,9 +29,13 @@ def purposes(words: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(purpose for word in words for purpose in known.get(word, ())))
 
 
-def rivals(term: str) -> list[str]:
-    """The terms of the other tools that do what this one does."""
-    return [tool for p in _tools().get(term, ()) for tool in _families()[p] if tool != term]
+def synonyms(term: str) -> list[str]:
+    return _synonyms().get(term, [])
+
+
+def kindred(term: str) -> list[str]:
+    """The terms of a tool's purpose and of its rivals."""
+    return [other for p in _tools().get(term, ()) for other in (*terms(p), *_families()[p])]
 
 
 def explained(text: str) -> str:
@@ -46,7 +52,7 @@ def is_latin(text: str) -> bool:
 
 def is_function_word(term: str) -> bool:
     """Whether the term is an article, preposition or the like of a language other than English."""
-    return term in _FOREIGN
+    return term in _foreign_terms()
 
 
 def in_english(text: str) -> str:
@@ -92,6 +98,11 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 
 
 @cache
+def _foreign_terms() -> frozenset[str]:
+    return frozenset(map(stem, _FOREIGN))
+
+
+@cache
 def _families() -> dict[str, list[str]]:
     return {p: [stem(name) for name in names] for p, names in _table("technologies.txt")}
 
@@ -102,6 +113,16 @@ def _tools() -> dict[str, list[str]]:
     for purpose, tools in _families().items():
         for tool in tools:
             known.setdefault(tool, []).append(purpose)
+    return known
+
+
+@cache
+def _synonyms() -> dict[str, list[str]]:
+    known: dict[str, list[str]] = {}
+    for usual, others in _table("synonyms.txt"):
+        group = [stem(word) for word in (usual, *others)]
+        for term in group:
+            known.setdefault(term, []).extend(group)
     return known
 
 

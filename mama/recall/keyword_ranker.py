@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mama.recall import query, scoring
-from mama.recall.evidence import Evidence
+from mama.recall import scoring
+from mama.recall.candidates import gather
+from mama.recall.query import readings
 from mama.recall.ranking import Ranking, Request
 from mama.recall.scoring import Candidate
 
@@ -24,4 +25,4 @@ class KeywordRanker:
         return Ranking(2, scoring.hits(candidates, scores, weights, request), self._cause)
 
     def candidates(self, store: Store, request: Request) -> list[Candidate]:
-        return Evidence(store, request, query.read(request.text)).candidates()
+        return [c for query in readings(request.text) for c in gather(store, request, query)]

@@ -8,7 +8,7 @@ from mama.recall import glossary
 from mama.records import Record
 
 # Raise it whenever `passages` or the glossary changes, so that cached vectors are made again.
-RECIPE = 2
+RECIPE = 3
 # The places of the passages that every record has. Its parts follow.
 WHOLE, TOPIC, HEAD = range(3)
 
@@ -21,7 +21,8 @@ _MAX_PARTS = 20
 _MAX_PHRASES = 5
 
 _MARKUP = re.compile(
-    r"https?://\S+|^[ \t]*(?:#+ .*|```.*|[|: -]+)$|</?[a-z][^<>\n]{0,80}>|[*`|\\]"
+    # A heading of a word or two only labels a section.
+    r"https?://\S+|^[ \t]*(?:#+ \S+(?: \S+)?|```.*|[|: -]+)$|^#+ |</?[a-z][^<>\n]{0,80}>|[*`|\\]"
     # What the common decision record template has every record say.
     r"|chosen option:|comes out best|\(see below\\?\)|\b(?:good|bad|neutral), because",
     re.MULTILINE | re.IGNORECASE,

@@ -35,7 +35,6 @@ class Weights:
     bias: float
     calibration: Sequence[float]  # For the score, the rivals' score, and a constant.
     gate: float  # The relevance that makes a teaser.
-    second_gate: float  # The relevance that joins a teaser made by a better hit.
 
     def score(self, features: Mapping[str, float]) -> float:
         return self.bias + sum(weight * features[name] for name, weight in self.features.items())
@@ -65,16 +64,14 @@ def rivalry(candidates: Sequence[Candidate], scores: Sequence[float]) -> list[fl
 def hits(
     candidates: Sequence[Candidate], scores: Sequence[float], weights: Weights, request: Request
 ) -> list[Hit]:
-    """The best candidates, most relevant first."""
-    rated = [
-        (candidate.floor + (1 - candidate.floor) * weights.relevance(score, rivals), candidate)
-        for candidate, score, rivals in zip(candidates, scores, rivalry(candidates, scores))
-    ]
-    fires = any(relevance >= weights.gate and c.is_ruling for relevance, c in rated)
-    gate = weights.second_gate if fires else weights.gate
+    """The best records, most relevant first. Each counts by the reading that suits it best."""
+    best: dict[int, float] = {}
+    for candidate, score, rivals in zip(candidates, scores, rivalry(candidates, scores)):
+        relevance = candidate.floor + (1 - candidate.floor) * weights.relevance(score, rivals)
+        best[candidate.key] = max(relevance, best.get(candidate.key, 0.0))
+    order = sorted(best, key=lambda key: (-best[key], key))
     # For a prompt, notes and conversations never take the place of a record that could be teased.
-    rated.sort(
-        key=lambda pair: (not (request.explicit or pair[1].is_ruling), -pair[0], pair[1].key)
-    )
-    kept = [Hit(c.key, relevance, relevance >= gate) for relevance, c in rated[: request.limit]]
-    return sorted(kept, key=lambda hit: -hit.relevance)
+    rulings = {candidate.key for candidate in candidates if candidate.is_ruling}
+    preferred = order if request.explicit else sorted(order, key=lambda key: key not in rulings)
+    kept = set(preferred[: request.limit])
+    return [Hit(key, best[key], best[key] >= weights.gate) for key in order if key in kept]

@@ -96,13 +96,16 @@ class KeywordIndex:
 
     def frequencies(self, wanted: Iterable[str]) -> dict[str, int]:
         """How many records hold each term. Counting stops at a thousand."""
-        if not self.size:
-            return dict.fromkeys(wanted, 0)
-        sql = "SELECT count(*) FROM (SELECT 1 FROM keyword_index(?) LIMIT ?)"
-        return {
-            term: self._db.execute(sql, (self._phrase(term), _MAX_POSTINGS)).fetchone()[0]
-            for term in wanted
-        }
+        listed = list(wanted)
+        if not (self.size and listed):
+            return dict.fromkeys(listed, 0)
+        # One statement, since each costs more than most counts do.
+        sql = (
+            "SELECT (SELECT count(*) FROM (SELECT 1 FROM keyword_index(column1) LIMIT ?))"
+            f" FROM (VALUES {', '.join(['(?)'] * len(listed))})"
+        )
+        counts = self._db.execute(sql, (_MAX_POSTINGS, *map(self._phrase, listed)))
+        return {term: count for term, (count,) in zip(listed, counts)}
 
     def best(self, frequencies: Mapping[str, int], limit: int) -> list[int]:
         """Keys of the records that best match any of the terms, given their `frequencies`."""

@@ -67,6 +67,7 @@ _DERIVATIONS = (
     ("ed", "", 3),
     ("er", "", 5),
 )
+_RUSSIAN_ENDING = "(?<=[а-я]{3})(?:[ая]м?[их]?|[ое][вм]|[иы][мх]|[аеиоуыьюя]{1,2})$"
 
 
 def terms(text: str) -> list[str]:
@@ -124,8 +125,10 @@ def _readings(compound: str) -> Iterator[str]:
 
 
 def stem(word: str) -> str:
-    """An English word without its ending: `caches`, `cached` and `caching` are all `cach`."""
-    if not (word.isascii() and word.isalpha()):
+    """A word without its ending: `caches`, `cached` and `caching` are all `cach`."""
+    if not word.isascii():
+        return re.sub(_RUSSIAN_ENDING, "", word)
+    if not word.isalpha():
         return word
     for step in (_INFLECTIONS, _DERIVATIONS):
         for ending, replacement, least in step:
