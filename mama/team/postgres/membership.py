@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from mama.errors import InvalidInput
 from mama.team.progress import Progress
 from mama.workspace import Workspace
@@ -33,3 +35,17 @@ class Membership(Progress):
         if dsn := self.get("dsn"):
             return str(dsn)
         raise InvalidInput("This project has no team store. Run `mama team join DSN` first.")
+
+    @property
+    def dsn_to_search(self) -> str:
+        """A project that has joined nothing may search the one store that the others have."""
+        query = "SELECT DISTINCT value FROM facts WHERE feature = ? AND name = 'dsn'"
+        known = self._db.execute(query, [CHANNEL]).fetchall()
+        return str(json.loads(known[0][0])) if len(known) == 1 else self.dsn
+
+    def leave(self) -> bool:
+        """What was agreed about each record is kept, so that joining again merges cleanly."""
+        had_joined = self.has_joined
+        for name in ("project", "dsn", "last"):
+            self.remove(name)
+        return had_joined

@@ -1,0 +1,233 @@
+"""One sync: pull, merge, push. Cut at any point, it loses nothing and the next one goes on."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from mama.records import new_id
+from mama.store.store import Row
+from mama.team.ledger import Agreement, Report, in_transactions
+from mama.team.merge import Version
+from mama.team.postgres import access, schema, vectors, wire
+from mama.team.postgres.connection import Connection, connected, one
+from mama.team.postgres.membership import Membership
+from mama.team.postgres.records import MARKS_KEPT, ServerRow, TeamLedger
+from mama.text import count_of
+from mama.workspace import Workspace
+
+_BATCH = 200
+_MOST_ROUNDS = 6
+_Item = TypeVar("_Item")
+
+# One statement sees one snapshot. A row is news if the last snapshot could not see the transaction
+# that wrote it, however early that began. A new epoch is a restart, a failover or a restore.
+_NEWS = """
+WITH now AS (
+    SELECT pg_current_snapshot() AS snapshot, concat_ws(' ', %(project)s::text,
+        extract(epoch FROM pg_postmaster_start_time()), oid, 'mama.records'::regclass::oid) AS epoch
+    FROM pg_database WHERE datname = current_database()
+)
+SELECT epoch, snapshot::text, %(project)s = ANY (mama.projects_for('reader')),
+    %(project)s = ANY (mama.projects_for('writer')),
+    CASE WHEN epoch = %(epoch)s THEN (
+        SELECT jsonb_object_agg(id, version) FROM mama.records
+        WHERE project = %(project)s AND NOT pg_visible_in_snapshot(written, %(seen)s::pg_snapshot)
+        AND written >= pg_snapshot_xmin(%(seen)s::pg_snapshot)
+        AND written < pg_snapshot_xmax(snapshot)
+    ) ELSE (
+        SELECT jsonb_object_agg(id, version) FROM mama.records WHERE project = %(project)s
+    ) END
+FROM now
+"""
+_FETCH = """
+SELECT id, state, body, is_mirror, marks, author, version FROM mama.records
+WHERE project = %s AND id = ANY (%s)
+"""
+_INSERT = """
+INSERT INTO mama.records (project, id, state, body, is_mirror, marks, digest, words, ties)
+VALUES (%(project)s, %(id)s, %(state)s, %(body)s, %(is_mirror)s, ARRAY[%(mark)s], %(digest)s,
+    array_to_tsvector(%(words)s::text[]), %(ties)s)
+ON CONFLICT DO NOTHING RETURNING version, author
+"""
+_UPDATE = f"""
+UPDATE mama.records SET state = %(state)s, body = %(body)s, is_mirror = %(is_mirror)s,
+    marks = (ARRAY[%(mark)s] || marks)[1:{MARKS_KEPT}], digest = %(digest)s,
+    words = array_to_tsvector(%(words)s::text[]), ties = %(ties)s
+WHERE project = %(project)s AND id = %(id)s AND version = %(version)s
+    AND (state <> 'purged' OR %(state)s = 'purged')
+RETURNING version, author
+"""
+
+
+@dataclass(frozen=True)
+class _Parcel:
+    row: Row
+    ours: Version
+    expected: int  # The server's version that it replaces, or 0.
+    mark: str
+
+
+def sync(workspace: Workspace, report: Report) -> None:
+    with connected(Membership(workspace).dsn) as connection:
+        schema.check(connection)
+        exchange = Exchange(workspace, connection, report)
+        may_write = exchange.pull()
+        exchange.push(may_write)
+        if may_write:
+            vectors.push(workspace, connection, report)
+
+
+class Exchange:
+    def __init__(self, workspace: Workspace, connection: Connection, report: Report) -> None:
+        self._workspace = workspace
+        self._store = workspace.store
+        self._connection = connection
+        self._report = report
+        self._membership = Membership(workspace)
+        self._project: str = self._membership.get("project")
+        self._ledger = TeamLedger(workspace, report)
+        self._own_names: set[str] = set()
+
+    def pull(self) -> bool:
+        """Returns whether this member may write."""
+        last_epoch, seen = self._membership.get("pulled", ["", None])
+        asked = {"project": self._project, "epoch": last_epoch, "seen": seen}
+        epoch, snapshot, may_read, may_write, listed = one(self._connection, _NEWS, asked)
+        if not may_read:
+            raise access.not_granted(self._connection, self._project)
+        listed = listed or {}
+        if epoch != last_epoch:
+            self._start_over(set(listed))
+        self._fetch([name for name, at in listed.items() if self._ledger.get(name).version != at])
+        self._membership.update("pulled", [epoch, snapshot])
+        return bool(may_write)
+
+    def push(self, may_write: bool) -> None:
+        """What the server turns down has changed there: it is merged, and sent again."""
+        for rounds_left in reversed(range(_MOST_ROUNDS)):
+            version, rows = self._store.version(), self._changed_rows()
+            if not (may_write and rounds_left):
+                break
+            for batch in _batches(rows):
+                self._send(batch)
+            if not rows:
+                break
+            self._note_progress(version, rows)
+        self._note_progress(version, rows)
+        if rows:
+            why = "others keep changing them" if may_write else "you may only read this project"
+            self._report.notes.append(f"{count_of(len(rows), 'change')} did not go up: {why}.")
+
+    def _changed_rows(self) -> list[Row]:
+        rows = self._store.changes(self._workspace.project.id, self._membership.get("pushed", 0))
+        rows += filter(None, map(self._ledger.row, self._membership.get("waiting", [])))
+        news = {row.record.id: row for row in rows if self._ledger.is_news(row)}
+        # Everyone locks rows in the same order, so two pushes cannot deadlock.
+        return [news[name] for name in sorted(news)]
+
+    def _note_progress(self, version: int, unsettled: list[Row]) -> None:
+        # In this order, a cut between the two only repeats work.
+        self._membership.update("waiting", [row.record.id for row in unsettled])
+        self._membership.update("pushed", version)
+
+    def _start_over(self, on_server: set[str]) -> None:
+        """Whatever the server has lost goes up again."""
+        lost = {name: a for name, a in self._ledger.all().items() if a.version}
+        lost = {name: known for name, known in lost.items() if name not in on_server}
+        with self._store.transaction():
+            self._membership.remove("embedded")
+            for name, known in lost.items():
+                self._lose(name, known)
+            if lost:
+                self._membership.set("pushed", 0)
+
+    def _lose(self, name: str, known: Agreement) -> None:
+        # A base that nothing matches, so that a deletion goes up again too.
+        unknown = {"state": "live", "links": []}
+        self._ledger.set(name, replace(known, base=unknown, seq=0, version=0, mark=""))
+
+    def _fetch(self, ids: Sequence[str]) -> None:
+        def receive(remote: ServerRow) -> None:
+            self._ledger.receive(remote)
+            row = self._ledger.row(remote.id)
+            if row and row.seq <= pushed and self._ledger.is_news(row):
+                self._membership.set("waiting", [*self._membership.get("waiting", []), remote.id])
+
+        pushed = self._membership.get("pushed", 0)
+        for batch in _batches(ids):
+            found = self._connection.execute(_FETCH, [self._project, batch]).fetchall()
+            in_transactions(self._store, (ServerRow(*row) for row in found), receive)
+        if self._ledger.has_purged:
+            self._store.erase([])
+            self._ledger.has_purged = False
+
+    def _send(self, rows: list[Row]) -> None:
+        with self._store.transaction():
+            parcels = [self._pack(row.record.id) for row in rows]
+        with self._connection.transaction(), self._connection.pipeline():
+            self._connection.execute("SET LOCAL lock_timeout = '20s'")
+            cursors = [
+                self._connection.execute(
+                    _UPDATE if parcel.expected else _INSERT,
+                    {
+                        **wire.columns(parcel.ours),
+                        "project": self._project,
+                        "is_mirror": parcel.row.tracked,
+                        "mark": parcel.mark,
+                        "version": parcel.expected,
+                    },
+                )
+                for parcel in parcels
+            ]
+        answers = [(parcel, cursor.fetchone()) for parcel, cursor in zip(parcels, cursors)]
+        with self._store.transaction():
+            for parcel, answer in answers:
+                if answer:
+                    self._confirm(parcel, *answer)
+        self._fetch([parcel.row.record.id for parcel, answer in answers if not answer])
+
+    def _pack(self, name: str) -> _Parcel:
+        """What is about to be sent is noted first, in case the answer never comes."""
+        row, known = self._ledger.row(name), self._ledger.get(name)
+        assert row is not None
+        if known.base is None:
+            row = self._with_credit(row)
+        parcel = _Parcel(row, self._ledger.version(row), known.version, new_id())
+        sent = [*known.unconfirmed.items(), (parcel.mark, parcel.ours.fingerprint)]
+        self._ledger.set(name, replace(known, unconfirmed=dict(sent[-MARKS_KEPT:])))
+        return parcel
+
+    def _with_credit(self, row: Row) -> Row:
+        """The server's stamp will replace the author, and an imported one must not be lost."""
+        if not self._own_names:
+            in_git = self._workspace.project.checkout.git("config", "user.name") or ""
+            logins = (os.environ.get(name, "") for name in ("USER", "USERNAME"))
+            self._own_names = {"", in_git, *logins, self._connection.info.user}
+        record = row.record
+        if row.tracked or row.state != "live" or record.author in self._own_names:
+            return row
+        self._store.put(replace(record, details={"credited": record.author, **record.details}))
+        return self._workspace.view.row_of(record)
+
+    def _confirm(self, parcel: _Parcel, version: int, author: str) -> None:
+        name = parcel.row.record.id
+        is_unchanged = self._ledger.row(name) == parcel.row
+        self._ledger.stamp(name, author)
+        row = self._ledger.row(name)
+        agreed = replace(
+            self._ledger.get(name),
+            base=parcel.ours.fingerprint,
+            seq=row.seq if row and is_unchanged else 0,
+            version=version,
+            mark=parcel.mark,
+            unconfirmed={},
+        )
+        self._ledger.set(name, agreed)
+        self._report.counts["pushed"] += 1
+
+
+def _batches(items: Sequence[_Item]) -> Iterator[list[_Item]]:
+    return (list(items[start : start + _BATCH]) for start in range(0, len(items), _BATCH))

@@ -1,0 +1,132 @@
+"""Has anyone here decided this before? Searches every project that the member may read."""
+
+from __future__ import annotations
+
+import math
+import sqlite3
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from contextlib import closing
+from typing import TYPE_CHECKING, TypeVar
+
+from mama.errors import InvalidInput, MamaError
+from mama.home import Home
+from mama.project import Project
+from mama.quoting import DATA_NOTICE, full_view, quote
+from mama.recall.keyword_ranker import KeywordRanker
+from mama.recall.matches import Match, in_display_order, matches_for
+from mama.recall.ranking import Hit, Request
+from mama.recall.search import Found
+from mama.records import KINDS
+from mama.store import schema
+from mama.store.store import Store
+from mama.store.view import View
+from mama.team.postgres.background import require_extra
+from mama.team.postgres.membership import Membership
+from mama.text import printable
+from mama.validation import fraction
+from mama.workspace import Workspace
+
+if TYPE_CHECKING:
+    from mama.team.postgres.candidates import Candidate
+
+MAX_RESULTS = 100
+MAX_QUERY = 2000
+_PATIENCE_SECONDS = 6.0
+_WEAKER = 3
+# The cosine at which meaning alone gives a relevance of one half, and how steeply it rises.
+_EVEN_COSINE, _STEEPNESS = 0.45, 10.0
+# The host drops a hook's output past 10,000 characters.
+_MAX_CHARACTERS = 9000
+_Result = TypeVar("_Result")
+
+
+def team_search(
+    workspace: Workspace, query: str, limit: int = 10, threshold: float | None = None
+) -> Found:
+    """Each record has its `project` on the server, and the `author` that the server stamped."""
+    dsn = Membership(workspace).dsn_to_search
+    floor = fraction(threshold, "The threshold", workspace.settings.similarity_threshold)
+    limit, query = min(limit or MAX_RESULTS, MAX_RESULTS), printable(query).strip()
+    if not 0 < len(query) <= MAX_QUERY:
+        raise InvalidInput(f"A team search needs a query, of up to {MAX_QUERY:,} characters.")
+    require_extra()
+    from mama.team.postgres import candidates, vectors
+    from mama.team.postgres.connection import connected
+
+    embedded = vectors.embed(workspace, [vectors.PROBE, query], _PATIENCE_SECONDS)
+    probe, vector = embedded.vectors or (None, None)
+
+    def ask() -> tuple[int | None, list[Candidate]]:
+        with connected(dsn) as connection:
+            model = candidates.find_model(connection, probe) if probe else None
+            return model, candidates.fetch(connection, query, model, vector, limit)
+
+    model, found = _in_time(ask)
+    matches = _ranked(workspace, query, found)
+    strong = [match for match in matches if match.relevance >= floor][:limit]
+    weaker = [match for match in matches if match.relevance < floor][: min(limit, _WEAKER)]
+    cause = "" if model else embedded.cause or "the team store has no vectors from your model"
+    return Found(1 if model else 2, in_display_order(strong), weaker, cause)
+
+
+def for_model(found: Found) -> str:
+    blocks = [DATA_NOTICE, *map(_in_full, found.results)]
+    if found.weaker:
+        blocks += ["Weaker matches:", *map(_in_full, found.weaker)]
+    while sum(len(block) + 2 for block in blocks) > _MAX_CHARACTERS:
+        blocks.pop()
+    return "\n\n".join(blocks) if len(blocks) > 1 else "No record of the team's matches."
+
+
+def _in_full(match: Match) -> str:
+    lead = f"({match.relevance:.0%}, in {quote(match.record.project, 20)}) "
+    return full_view(match.record, lead=lead)
+
+
+class _Scratch(Store):
+    """Candidates, in memory, so that the local rules of keywords and supersession apply to them."""
+
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.db = sqlite3.connect(":memory:", isolation_level=None)
+        for migration in schema.MIGRATIONS:
+            migration(self.db)
+
+
+def _ranked(workspace: Workspace, query: str, found: Sequence[Candidate]) -> list[Match]:
+    with closing(_Scratch(workspace.home)) as store:
+        view = View(store, Project("", workspace.project.checkout))
+        meaning: dict[int, float] = {}
+        for each in found:
+            record = store.put(each.record, state="live" if each.is_live else "purged")
+            meaning[view.row_of(record).key] = _by_meaning(each.cosine)
+        ranking = KeywordRanker().rank(store, Request(query, None, len(found), explicit=True))
+        words = {hit.key: hit.relevance for hit in ranking.hits}
+        # Either kind of evidence is enough.
+        relevance = {key: 1 - (1 - m) * (1 - words.get(key, 0.0)) for key, m in meaning.items()}
+        best = sorted(relevance, key=lambda key: -relevance[key])
+        return matches_for(view, [Hit(k, relevance[k], True) for k in best if relevance[k]], KINDS)
+
+
+def _by_meaning(cosine: float | None) -> float:
+    if cosine is None:
+        return 0.0
+    return 0.5 + 0.5 * math.tanh(_STEEPNESS * (cosine - _EVEN_COSINE) / 2)
+
+
+def _in_time(work: Callable[[], _Result]) -> _Result:
+    """No timeout of libpq's covers a server that accepts a query and then hangs."""
+    outcome: Future[_Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:  # It is raised again in the caller's thread.
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, name="team search", daemon=True).start()
+    if not wait([outcome], _PATIENCE_SECONDS).done:
+        raise MamaError("The team store is not answering. Search without --team for now.")
+    return outcome.result()

@@ -1,0 +1,102 @@
+"""Three members work at random while their syncs are killed and the server crashes."""
+
+import random
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import pytest
+
+from mama import editing
+from mama.errors import InvalidInput, MamaError
+from mama.records import Link
+from tests.sandbox import ROOT
+
+# Says when it is ready, and then syncs until it is killed.
+SYNCER = """
+import sys
+from mama.team.postgres import exchange
+from tests.team.people import Person
+
+person = Person(*sys.argv[1:])
+print(flush=True)
+while True:
+    person.sync()
+"""
+
+
+class Story:
+    """Every text is unique, so each can be followed: it may go only where someone saw it go."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.owed = set()
+
+    def act(self, person, number):
+        text, pick = f"text {number}", self.random.choice
+        action = pick(["save"] * 3 + ["edit"] * 4 + ["supersede"] * 2 + ["delete", "other"])
+        # Everyone works on the newest few, so that changes collide.
+        records = list(person.everything().values())[:8]
+        record = pick(records) if records else None
+        if action == "other":
+            action = pick(["undelete", "resolve", "purge", "weigh"])
+        if record is None or action == "save":
+            self.owed.add(person.save(f"topic_{number}", text).decision)
+        elif action == "edit":
+            person.edit(record.id, decision=text)
+            self.owed = self.owed - {record.decision} | {text}
+        elif action == "supersede":
+            person.save(record.topic, text, links=(Link("supersedes", record.id),))
+            self.owed.add(text)
+        elif action in ("delete", "purge"):
+            person.delete(record.id, purge=action == "purge")
+            self.owed.discard(record.decision)
+        elif action == "weigh":
+            person.edit(record.id, importance=round(self.random.random(), 2))
+        elif action == "resolve":
+            with suppress(InvalidInput):
+                editing.settle_conflict(person.workspace, record.id)
+        elif editing.trash(person.workspace):
+            editing.undelete(person.workspace)
+
+    def kill_a_sync(self, person, server=None):
+        command = [sys.executable, "-c", SYNCER, person.store.home.root, person.root]
+        quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        with subprocess.Popen(command, cwd=ROOT, **quiet) as process:
+            assert process.stdout.readline()
+            time.sleep(self.random.uniform(0.02, 0.25))
+            if server:
+                server.stop()
+            process.kill()
+        if server:
+            with pytest.raises(MamaError):
+                person.sync()
+            server.start()
+
+
+@pytest.mark.parametrize(
+    ("steps", "is_rough"), [(100, False), pytest.param(1000, True, marks=pytest.mark.slow)]
+)
+def test_members_end_with_the_same_records_and_none_is_lost(team, clone, steps, is_rough):
+    people = [clone(name) for name in ("ann", "bob", "cy")]
+    for person in people:
+        team.admit(person)
+    story = Story(seed=steps)
+
+    for number in range(steps):
+        person = story.random.choice(people)
+        story.act(person, number)
+        if is_rough and number % 25 == 24:
+            story.kill_a_sync(person, team.server if number % 200 == 99 else None)
+        elif story.random.random() < 0.2:
+            person.sync()
+    for person in people * 3:
+        person.sync()
+
+    first, *others = (person.everything() for person in people)
+    for other in others:
+        assert other == first
+    assert story.owed <= {record.decision for record in first.values()}
+    assert any(link.type == "conflicts_with" for r in first.values() for link in r.links)
+    assert not any(+person.sync().counts for person in people)
