@@ -1,0 +1,75 @@
+"""As much of the graph of stated links as a page can draw."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from mama.history import telling
+from mama.history.graph import Edge, Graph
+from mama.store.store import Row, placeholders
+from mama.store.view import View
+from mama_daemon.viewer.browsing import Json, card
+
+MAX_NODES = 80
+
+
+def linked_records(view: View, around: str = "") -> Json:
+    """The records nearest to one record or, with none, those linked to the newest."""
+    graph = Graph(view)
+    nodes: dict[int, Row] = {}
+    for row in _spread(view, graph, [view.find(around)] if around else _newest_linked(view)):
+        if len(nodes) == MAX_NODES:
+            return _drawn(view, graph, nodes, is_cut=True)
+        nodes[row.key] = row
+    return _drawn(view, graph, nodes, is_cut=False)
+
+
+def _drawn(view: View, graph: Graph, nodes: dict[int, Row], *, is_cut: bool) -> Json:
+    edges = (e for row in nodes.values() for e in _stated(view, graph, row) if e.older.key in nodes)
+    return {
+        "nodes": [{**card(view.standing(row)), "key": key} for key, row in nodes.items()],
+        "edges": [
+            {"newer": e.newer.key, "older": e.older.key, "relation": telling.relation(e.link)}
+            for e in edges
+        ],
+        "cut": is_cut,
+    }
+
+
+def _spread(view: View, graph: Graph, starts: Iterable[Row]) -> Iterator[Row]:
+    """Breadth first from each start, along links in both directions. Lone records are skipped."""
+    seen: set[int] = set()
+    for start in starts:
+        if start.key in seen or not _neighbours(view, graph, start):
+            continue
+        seen.add(start.key)
+        waiting = [start]
+        for row in waiting:
+            yield row
+            for other in _neighbours(view, graph, row):
+                if other.key not in seen:
+                    seen.add(other.key)
+                    waiting.append(other)
+
+
+def _neighbours(view: View, graph: Graph, row: Row) -> list[Row]:
+    query = f"SELECT project, from_id FROM links WHERE project IN ({placeholders(view.projects)})"
+    linking = view.store.db.execute(f"{query} AND to_id = ?", (*view.projects, row.record.id))
+    newer = (view.store.row(*name) for name in dict.fromkeys(linking))
+    return [edge.older for edge in _stated(view, graph, row)] + [
+        other
+        for other in newer
+        if other
+        and view.is_visible(other)
+        and any(edge.older.key == row.key for edge in _stated(view, graph, other))
+    ]
+
+
+def _stated(view: View, graph: Graph, row: Row) -> list[Edge]:
+    return [e for e in graph.edges(row) if not e.link.inferred and view.is_visible(e.older)]
+
+
+def _newest_linked(view: View) -> Iterator[Row]:
+    for row in view.rows():
+        if row.record.superseded_by or any(not link.inferred for link in row.record.links):
+            yield row
