@@ -163,16 +163,21 @@ def reuse_vectors(site: Site) -> None:
 
 def time_during_import(site: Site, prompts: list[str]) -> tuple[Timings, float]:
     """Prompts while the daemon embeds, and the records that it embeds in a second by itself."""
+    before, start = site.status()["pending"], time.perf_counter()
+    time.sleep(3)
+    pending = site.status()["pending"]
+    rate = (before - pending) / (time.perf_counter() - start)
+    # A quick machine gets fewer prompts, so that the embedding outlasts them.
+    deadline = time.monotonic() + pending / max(rate, 1) / 2
     busy = Timings()
-    for prompt in prompts:
+    for prompt in [SURE_HIT, *prompts]:
         busy.take(site, "UserPromptSubmit", prompt=prompt)
         time.sleep(0.1)  # Long enough for the embedding to resume, as between a person's prompts.
-    before, start = site.status()["pending"], time.perf_counter()
-    time.sleep(5)
-    after = site.status()["pending"]
-    if not after:
+        if time.monotonic() > deadline:
+            break
+    if not site.status()["pending"]:
         sys.exit("The embedding ended before the prompts did. Ask for more records.")
-    return busy, (before - after) / (time.perf_counter() - start)
+    return busy, rate
 
 
 def time_launches(site: Site) -> tuple[Timings, float]:
