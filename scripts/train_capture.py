@@ -16,7 +16,7 @@ from mama.capture import proposals, prose, rulings
 from mama.capture.classifier import WEIGHTS, features
 
 TRAINING = Path(__file__).parent.parent / "benchmarks" / "capture" / "training.txt"
-PENALTY = 0.5
+PENALTY = 0.7
 FOLDS = 5
 
 

@@ -20,6 +20,12 @@ WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.txt")
 
 _CUES = ("HABIT", "STANDING", "GENERAL", "DESIGN", "FIGURE", "CONTRAST", "TEMPORARY", "FOR_NOW")
 _CUES += ("SMALL", "CHORE", "TROUBLE", "BACKGROUND", "HEDGE", "HEARSAY", "PAST", "POINTING")
+_FAULTS = ("TEMPORARY", "SMALL", "CHORE", "TROUBLE", "BACKGROUND", "HEARSAY")
+# "Invoices are immutable" is about all invoices; "the invoice is wrong" is about one.
+_GENERAL_SUBJECT = re.compile(
+    r"(?i)(?!(?:the|this|that|these|those|it|there|my|i|we|you|they)\b)(?:[\w-]+ ){1,3}"
+    r"(?:are|is|gets?|go(?:es)?|needs?|lives?|stays?|comes?|means?|never|always|must|should)\b"
+)
 
 
 def probability(claim: Claim) -> float:
@@ -34,14 +40,24 @@ def features(claim: Claim) -> dict[str, float]:
     explained = claim.reason or claim.remarks
     signs = [f"cue:{name}" for name in _CUES if getattr(cues, name).search(claim.text)]
     signs += [f"why:{name}" for name in _CUES if getattr(cues, name).search(explained)]
+    is_clean = not any(f"cue:{name}" in signs for name in _FAULTS)
+    is_technical = any(name.field for name in names)
+    firmness = min(claim.form, 3)
     facts = {
+        f"clean{firmness}": is_clean,
+        f"clean technology{firmness}": is_clean and is_technical,
+        f"clean explained{firmness}": is_clean and explained,
+        f"clean named choice{firmness}": is_clean and cues.NAMES_ITS_CHOICE.search(claim.text),
+        "general subject": claim.role == "user" and _GENERAL_SUBJECT.match(claim.text),
+        "starts with name": words[:1] == ["NAME"],
+        "declared nearby": claim.rival_form == 5 and len(claim.remarks.split()) <= 3,
         "bias": True,
         claim.role: True,
         f"{claim.role}:form{claim.form}": True,
         f"{claim.role}:task": cues.TASK.starts(claim.text),
         f"{claim.role}:remarks": claim.remarks,
         f"length{min(len(words) // 3, 4)}": True,
-        "technology": any(name.field for name in names),
+        "technology": is_technical,
         "name": names,
         "reason": claim.reason,
         "argued": gives_reason(claim.sentence),

@@ -35,7 +35,7 @@ RULING_FORMS = (
             as a rule|standardi[sz](?:e|ing) on|non-negotiable|full stop|no exceptions|that's final
             end of (?:discussion|story)|made the call|lock(?:ed)? (?:it )?in|that settles it
             ^settled|hard (?:requirement|rule|no)|house style|ground rule|^approved(?=:)
-            for the future
+            for the future|^in future|^period$|(?:new|a|house|golden) rule|as a policy|our (?:stance|baseline|position)|the way we do it|settle this|^always$|^final$|final answer
         """),
     ),
     (
@@ -45,10 +45,10 @@ RULING_FORMS = (
             {_ORDER}(?:adopt|commit to(?! main| master| the)|ban|lock in|default to)
             {_WE_ARE}(?:going with|sticking (?:with|to)|staying (?:with|on)|standardi[sz]ing
                 adopting)
-            {_WE_ARE}(?:switching|moving|migrating|dropping|keeping|ditching|retiring|committing to)
+            {_WE_ARE}(?:switching|moving|migrating|dropping|keeping|ditching|retiring|killing|sunsetting|consolidating|ruling out|vetoing|all in on|committing to)
             we(?:'re| are) (?:not (?:going|doing|using|adding|supporting|\w+ing to)|done with|going)
             (?:we|i)(?:'ve| have)? (?:chose|chosen|choose|picked|pick|went with|opted|landed on)
-            (?<=\w )it is(?: then)?$|is the way(?: to go)?$|(?<=\w )wins$|is the winner
+            (?<=\w )it is(?: then)?$|is the way(?: to go)?$|(?<=\w )(?:wins|won|has to go)$|is the winner
             {_ORDER}(?:always
                 never)(?! mind| seen| heard| had| been| thought| on| \w+[^e]ed\b| \w+[^s]s\b)
             we (?:always|never|only|don't ever|no longer)(?! \w+[^e]ed\b| got| had| saw| have| see)
@@ -66,7 +66,7 @@ RULING_FORMS = (
             {_ORDER}(?:scrap|avoid|stop using|(?:go )?back to|revert to|deprecate|retire
                 drop support)
             ^keep(?! going| it| that| in mind| on| \w+ing\b)|(?:is|are) (?:now )?required
-            {_WE_WILL} (?:{_BUILD}|drop|go|not|take|stay)|we (?:won't|will not|prefer)
+            {_WE_WILL} (?:{_BUILD}|drop|go|not|take|stay)|we (?:won't|will not|prefer|aren't \w+ing|don't need|can't (?:use|have|depend)|stay)|^can't have|^stop \w+ing|there will be no|\w+s? never \w+s
             we(?:'ll| will) be \w+ing|(?:don't|do not) (?:use|want|allow|introduce)
             i(?:'d| would)? (?:rather|prefer)
             must(?! be (?:a|an|the|some\w*|why)\b| have (?:been|\w+ed))|shall|(?<=\w )stays?
@@ -181,6 +181,11 @@ TASK = Phrases(r"""
 """)
 PAST = Phrases(r"was|were|had|did|went|got|took|tried|(?:i|we|it|they|that) \w+[^e]ed|last \w+")
 POINTING = Phrases(r"it|that|this|these|those|there|them|me|my|you|your")
+# "Use Vue" picks a kind of thing; "use the other file" points at one.
+NAMES_ITS_CHOICE = Phrases(
+    r"(?:use|using|with|prefer|adopt|(?:switch|move|migrate|back)\w* to|stay on)"
+    r"(?! (?:the|an?|my|your|that|this|it|those|these|some|what\w*|\d+)\b) \S+"
+)
 # How things are, said as background to a request.
 BACKGROUND = Phrases(
     r"we(?:'re| are)? (?:use|using|run|running|have)|(?<=\w )(?:uses|runs (?:on|in))"
@@ -188,12 +193,13 @@ BACKGROUND = Phrases(
 HEDGE = Phrases(r"""
     maybe|perhaps|might|(?<!you )could|would(?! like| rather| prefer)|possibly|probably|wonder\w*
     i guess|not sure|unsure|leaning|tempted|torn|consider\w*|thinking (?:about|of)|think about
-    toying|curious|some ?day|eventually|at some point|one day|down the (?:road|line)|in theory
+    toying|curious|some ?day|eventually(?! consistent)|at some point|one day|down the (?:road|line)|in theory
     hypothetically|suppose|imagine|what if|^if (?:we|i)|^unless|whether|either|undecided|tbd|ideally
     i wish|should(?:'ve| have \w+ed)
     (?:haven't|not|never|hasn't)(?: yet| been)? (?:decided|agreed|settled)|no decision
-    (?:to|let's) decide|try(?:ing)?|experiment\w*|evaluate|compare|explore|discuss|talk about
+    (?:to|let's) decide|try(?:ing)?|(?:^|(?<=to )|(?<=s ))(?:experiment with|evaluate|compare|explore|discuss)|talk about
     let's (?:say|see|assume|think)
+    (?:we'll|let's|will) decide|ideal world|(?:an|another|one|random) (?:idea|option|thought)|^assuming|^hold (?:off|on)|open question|debating|evaluating
 """)
 HEARSAY = Phrases(r"""
     ^(?:they|their|he|she|his|her|people|someone|some|most|many|everyone|apparently)|according to
@@ -203,6 +209,12 @@ HEARSAY = Phrases(r"""
     recommend(?:s|ed)|mentions?|thinks|wants|i (?:read|heard|saw)|blog|article|tutorial|explain\w*
     remind me|tell me|show me|describe|summari[sz]e|translate|pretend|why (?:we|did)
     (?:as|like) (?:we|you) (?:decided|agreed|know)|for example|an example
+""")
+# Words that are someone else's, or are only to be written down or explained.
+REPORTED = Phrases(r"""
+    ^(?:the |their |this )?(?:ticket|docs?|readme|comment|linter|article|tutorial|error|log)s? (?:says?|reads)
+    ^according to|^(?:write|draft|add|explain|summari[sz]e|tell|remind)\b.{0,40}? (?:saying|why|that we)
+    ^(?!we|i )\w+ (?:wanted|thinks|suggest(?:s|ed))
 """)
 QUESTION = Phrases(r"""
     what(?:'s)?|why|how(?:'s)?|which|who|where(?:'s)?|when (?:do|did|should|will|is)
@@ -227,6 +239,7 @@ FILLER = Phrases(r"""
     for the record|just so you know|agreed(?=,)
     (?:remember|note|important|reminder)(?: that|(?=[:,]))|i think|i say|you're right|fair enough
     final answer|good (?:point|catch)|correction|yikes|yuck|argh|oops|sorry|understood|heads up
+    like i said|as i said|to be clear
 """)
 REVERSAL = Phrases(r"""
     actually|instead(?! of)|after all|on (?:second thoughts?|reflection)|change of (?:plans?|heart)
@@ -234,6 +247,7 @@ REVERSAL = Phrases(r"""
     (?:scratch|forget|scrap|ignore|undo|revert|reverse) (?:that|both|it|what i said)
     i take (?:that|it) back|i was wrong|(?:go|going|switch|switching) back|back to|correction
     make (?:it|that)
+    bad idea|(?:was|is) a mistake|(?:that's|is) too \w+|(?:isn't|not) (?:going to )?work\w*|no,? wait|new (?:plan|direction)|won't (?:work|do|scale)|rethink\w*|turns out
 """)
 WITHDRAWAL = Phrases(r"""
     hold off|never ?mind|nvm
@@ -245,6 +259,7 @@ WITHDRAWAL = Phrases(r"""
     undecided|(?:decide|revisit|come back to)(?: \w+)? (?:later|tomorrow|next|after)
     just (?:a thought|an idea|kidding)|thinking (?:out loud|aloud)|don't (?:change|do) anything
     no decision
+    on ice|not worth it|(?:pause|wait (?:on|with)|table|drop) (?:that|it)|nothing is (?:settled|decided)|still (?:open|undecided)|(?:talk|check) (?:to|with) [\w ]{1,20} first|let's not$
 """)
 ASSENT = Phrases(r"""
     yes|yeah|yep|yup|ya|yea|aye|y|100%|of course|please$|sure|agreed?|i agree|approved?|absolutely
@@ -262,6 +277,7 @@ ASSENT = Phrases(r"""
     make (?:it|that) the \w+|(?:switch|set) it (?:up|over)|go$|let's go$
     (?:i'm )?(?:happy|fine|ok|good) with (?:that|it)|that's (?:fine|the one|the plan|acceptable)
     your call
+    (?:do it|let's do it) your way|adopt (?:it|that)|(?:first|then),? yes|let's try (?:it|that)
 """)
 # These accept a proposal only when little else is said.
 NOD = Phrases(
@@ -272,13 +288,14 @@ REFUSAL = Phrases(r"""
     but (?:not|no|don't|first|let's not)|hold (?:off|on)|leave it|(?:think|sleep) (?:about|on) it
     let me (?:think|check|ask)|i'll (?:think|ask|check)|rather not|don't (?:do|change|bother)
     skip (?:it|that)|another (?:time|day)|in theory|some ?day|backlog
+    but first|good to know|anyway
 """)
 
 # The assistant's side. The first kind is its own advice; the second merely offers.
 ADVICE = Phrases(r"""
-    (?:i|we)(?:'d| would)?(?: strongly| still| also)? (?:recommend|suggest|propose|advise|favou?r
+    (?:i|we)(?:'d| would)?(?: strongly| still| also)? (?:recommend|suggest|propose|advise(?! against)|favou?r
         prefer|vote for)(?: that)?(?: we| you)?
-    i(?:'d| would)(?: probably| just| still)?(?= (?!need|like|have|expect|guess|say|be|love)\w)
+    i(?:'d| would)(?: probably| just| still)?(?= (?!need|advise|like|have|expect|guess|say|be|love)\w)
     i(?:'d)? lean(?: towards?)?
     (?:my |the )?(?:recommendation|suggestion|proposal|pick|vote|advice
         preference)(?: here)?(?: is| would be|:)(?: to)?
@@ -289,17 +306,25 @@ ADVICE = Phrases(r"""
     (?=(?:is|would be|seems) (?:the|a|your) (?:best|better|right|safer|good) (?:fit|choice|option
         bet))\w+
     (?:is )?what i(?:'d| would) (?:use|pick|choose|recommend)|\(recommended\)
+    ^(?:use|go with|stick with|keep|consider|proposal:)(?= )|my (?:vote|call)(?: goes to|,)|it's worth|this calls for|(?:you'd|you would) be better off(?: with)?|you'll want|it makes sense to|best practice is(?: to)?|(?=(?:suits|fits) )\w+|(?:the|a) [\w-]+(?: [\w-]+)? (?:choice|fix|approach|pick|answer|alternative) is(?: to)?|(?:simplest|best|easiest|cleanest) is(?: to)?
 """)
 OFFER = Phrases(r"""
     (?:shall|should|can) (?:i|we)|(?:do you )?want (?:me )?to|would you like (?:me )?to
     ok (?:to|if i)|(?:we|i|you) (?:could|can)|let's|one option is(?: to)?
     (?:my|the) plan(?: is|:)(?: to)?|i plan to
     i(?:'ll| will|'m going to)(?= (?:use|go with|switch|adopt|store|standardi[sz]e))
+    ^should(?= \w)
 """)
 PROSPECT = Phrases(r"""
-    would|could|(?:simplest|best|better|easiest|cleanest) (?:is|to)|fits?|is (?:plenty|enough)
+    would|could|(?:simplest|best|better|easiest|cleanest) (?:is|to)|fits?|(?:is|are) (?:plenty|enough)
 """)
 RECORDED = Phrases(r"""
     ^(?:so,? )?we(?:'ve| have)? (?:decided|agreed|settled)(?= on| to| that| against)
     ^(?:final )?(?:decision|decided)(?=:)|^we(?:'re| are|'ll| will) go(?:ing)? with
+""")
+# A yes that asks for action, and so can settle the user's own idea.
+GO_AHEAD = Phrases(r"(?:do|go with|use) (?:it|that|this)|go (?:ahead|for it)|let's go|make it so")
+FLOATS_AN_IDEA = Phrases(r"""
+    what if we|(?:should|shall|could|can) we|(?:how|what) about|i'm thinking(?: of| about)?|maybe(?: we)?
+    i'm (?:leaning towards?|considering)|would it make sense to
 """)

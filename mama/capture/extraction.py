@@ -138,6 +138,8 @@ def _answer(recent: list[Exchange]) -> Candidate | None:
         found = proposals.pick(reply, lines, asked)
         if not found and is_assent:
             found = proposals.proposal(lines, _threshold(asked, reply))
+        if not found and is_assent and not back and len(recent) > 1:
+            found = proposals.own_idea(recent[-2].user_sentences, reply, lines)
         if found and not purpose(found.decision):
             found = replace(found, topic=topic_asked(asked))
         # "Yes" answers the assistant's latest question, even if that was about something else.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,9 +15,9 @@ from mama.capture.prose import LIST_MARK, own_sentences, tidy
 from mama.capture.statements import (
     Candidate,
     Claim,
+    clauses,
     gives_reason,
     is_question,
-    is_reason,
     remarks,
     split_reason,
     substance,
@@ -29,6 +30,10 @@ from mama.wording import Phrases
 THRESHOLD = 0.45
 # When the user had asked for advice, or calls the answer a rule.
 EXPECTED_THRESHOLD = 0.25
+# For a sentence with none of the words of proposing.
+_UNMARKED_THRESHOLD = 0.7
+# Of two likely sentences, outright advice wins over a remark on what would happen.
+_FOR_FIRMNESS = 0.15
 _REACH = 25
 
 _ORDINALS = {
@@ -47,8 +52,13 @@ _PICKS = Phrases(r"""
 _AFTER_A_PICK = r"(?i)(?: (?:one|option|approach|it is|then|please|pls|for sure|obviously|of course|all the way|(?:is|sounds) \w+|works))+$"
 _OFFERS_A_CHOICE = Phrases(r"or|options?|ways|choices?|approaches|alternatives?|either|which|vs")
 _LABEL = re.compile(r"(?i)(?:(?:option|approach) \w\b[.:)]?|[A-E1-9][.:)])[ –—-]*")
-_REPORTS_WORK = Phrases(r"done|i(?:'ve| have)? \w+ed|\w+ed(?= the| a| it| \d| `)|let me|all \d+")
-_FOLLOWS_ITS_SUBJECT = Phrases(r"is|would(?! you)|seems|what i\S*|\(recommended\)")
+_REPORTS_WORK = Phrases(
+    r"done|fixed|implemented|i(?:'ve| have)? \w+ed|\w+ed(?= the| a| it| \d| `)|let me|all \d+"
+)
+_KEEPS_ITS_CUE = Phrases(
+    r"use|keep|stick with|should(?! we| i)|suits|fits|is|would(?! you)|seems|what i\S*|\(recommended\)"
+)
+_OBJECTS = Phrases(r"^no(?=[,.])|against|i wouldn't|instead|rather|overkill")
 _ASKS_FOR_A_RULE = Phrases(r"how (?:long|many|often|much)|(?:which|what) \w+|where should")
 
 
@@ -77,9 +87,10 @@ def proposal(lines: list[str], threshold: float = THRESHOLD) -> Candidate | None
             if claim.form and (option := _numbered(claim.text, options(lines))):
                 return _chosen(option, options(lines), claim.reason)
             weighed.append((probability(claim), number, claim))
-    odds, number, best = max(weighed, key=lambda each: each[:2], default=(0.0, 0, None))
-    if best is None or odds < threshold:
+    likely = [w for w in weighed if w[0] >= (threshold if w[2].form else _UNMARKED_THRESHOLD)]
+    if not likely:
         return None
+    _, number, best = max(likely, key=lambda w: w[0] + _FOR_FIRMNESS * w[2].form)
     around = sentences[max(0, number - 2) : number + 3]
     rejected = tuple(option for sentence in around for option in turned_down(sentence))
     return Candidate(best.text, best.reason or best.remarks, rejected)
@@ -90,14 +101,22 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
     sentence = sentences[number]
     cue = cues.ADVICE.search(sentence) or cues.OFFER.search(sentence)
     rest = sentence[cue.end() :].strip(" :,") if cue else ""
-    if cue and subject(rest) and not _FOLLOWS_ITS_SUBJECT.starts(cue.group()):
+    if cue and subject(rest) and not _KEEPS_ITS_CUE.starts(cue.group()):
         text, reason = split_reason(rest)
     elif cue and re.fullmatch(r"(?i)(?:go with |pick )?(?:option )?\w\W*", rest):
         text, reason = tidy(rest), ""
     else:
-        text, reason = split_reason(sentence, int(is_reason(sentence) and ", " in sentence))
+        starts = [start for start, _ in clauses(sentence)]
+        marker = cue or cues.PROSPECT.search(sentence)
+        head = bisect_right(starts, marker.start()) - 1 if marker else 0
+        text, reason = split_reason(sentence, max(head, 0))
     form = _form(sentence)
-    if text and not _REPORTS_WORK.starts(text) and not (is_question(sentence) and " or " in text):
+    if (
+        text
+        and not _REPORTS_WORK.starts(text)
+        and "advise against" not in text
+        and not (is_question(sentence) and " or " in text)
+    ):
         after, before = sentences[number + 1 : number + 3], sentences[max(0, number - 2) : number]
         nearby = _explanation(after) or _explanation(before)
         rival = max(map(_form, [sentence, *before, *after]))
@@ -107,6 +126,19 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
 def _form(sentence: str) -> int:
     forms = ((3, cues.ADVICE), (2, cues.OFFER), (1, cues.PROSPECT))
     return next((weight for weight, form in forms if form.search(sentence)), 0)
+
+
+def own_idea(said: list[str], reply: list[str], lines: list[str]) -> Candidate | None:
+    """The user floated a named thing, heard no objection, and now says to go ahead."""
+    response = own_sentences(lines)[:2]
+    if not cues.GO_AHEAD.search(reply[0]) or any(map(_OBJECTS.search, response)):
+        return None
+    for sentence in said:
+        if cue := cues.FLOATS_AN_IDEA.search(sentence):
+            idea, reason = split_reason(sentence[cue.end() :].strip())
+            if names_in(idea) and " or " not in idea and substance(idea, False) >= 2:
+                return Candidate(idea, reason or remarks(response), tuple(turned_down(idea)))
+    return None
 
 
 def recorded(lines: list[str]) -> list[Candidate]:

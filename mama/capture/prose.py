@@ -43,7 +43,9 @@ def own_lines(text: str) -> list[str]:
     spoken = unquoted(_HOST_SPAN.sub("", redact(printable(text))))
     kept = []
     is_ours = False
-    for line in spoken.replace("**", "").splitlines():
+    for line in (
+        re.sub(r"(?m)^\*\*(?=[^*\n]{1,60}[.:]\*\* )", "- ", spoken).replace("**", "").splitlines()
+    ):
         is_ours = bool(_OUR_TEXT.search(line) or (is_ours and LIST_MARK.match(line)))
         if line.strip() and not is_ours and not _MACHINE_LINE.match(line):
             kept.append(line.strip())
@@ -62,7 +64,8 @@ def own_sentences(lines: list[str]) -> list[str]:
     found = []
     for line in lines:
         mark = LIST_MARK.match(line)
-        text = line[mark.end() :] if mark else line
+        # Alone, "2. It is cheaper" is an answer and its reason.
+        text = line[mark.end() :] if mark and (len(lines) > 1 or not line[0].isalnum()) else line
         found += sentences(_QUOTATION.sub('"..."', text[: MAX_SENTENCE * 10]))
     return [sentence for sentence in found if len(sentence) <= MAX_SENTENCE]
 

@@ -21,7 +21,11 @@ from mama.capture.topics import purpose, subject
 
 # A new decision is compared with this many before it, which keeps a long conversation linear.
 _REACH = 40
-_FIGURE = re.compile(r"(?i)\b\d+(?: ?(?:(?:sec|min|hour|day|week|month|year)\w*|[kmg]b))?")
+_DISMISSAL = re.compile(
+    r"(?i)(?:^|[.,] |\bok |\blet'?s )(?:not(?: use)?|no|drop|forget(?: about)?|scrap|ditch)"
+    r" ([\w.-]+?)(?:$|[,!]|\.(?: |$)| then\b)"
+)
+_FIGURE = re.compile(r"(?i)\b\d+(?: ?(?:(?:sec|min|hour|day|week|month|year)\w*|[kmg]b|[smhd]\b))?")
 _GIVES_A_FIGURE = re.compile(
     rf"(?i)(?:(?:let'?s )?(?:make (?:it|that)|go with|do|use) )?({_FIGURE.pattern[4:]})(?: instead)?"
 )
@@ -61,10 +65,8 @@ def after_withdrawal(standing: list[Candidate], turn: Turn) -> list[Candidate]:
 
 
 def _is_dismissed(candidate: Candidate, turn: Turn) -> bool:
-    dismissal = (
-        r"(?i)(?:^|[.,] |\bok |\blet'?s )(?:not(?: use)?|no|drop|forget|scrap|ditch) {}(?:$|[.,!])"
-    )
-    return any(re.search(dismissal.format(re.escape(n.text)), turn.text) for n in candidate.chosen)
+    words = subject(" ".join(_DISMISSAL.findall(turn.text)))
+    return bool(words & subject(candidate.decision)) and not is_prohibition(candidate.decision)
 
 
 def is_signalled(turn: Turn) -> bool:
@@ -108,7 +110,8 @@ def are_rivals(one: Candidate, other: Candidate) -> bool:
 
 
 def _repeats(new: Candidate, old: Candidate) -> bool:
-    words = subject(new.decision)
+    words = subject(new.decision) - subject(" ".join(new.rejected))
+    words = words or subject(new.decision)
     is_negated = bool(new.rejected) and _rejects(new, old)
     return (
         bool(words)

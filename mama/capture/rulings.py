@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -22,12 +21,13 @@ from mama.capture.statements import (
     turned_down,
 )
 from mama.capture.topics import purpose, subject
+from mama.store.terms import terms
 from mama.wording import Phrases
 
-THRESHOLD = 0.55
+THRESHOLD = 0.5
 # Under a heading such as "Decisions:", or in a turn that changes an earlier decision.
 EXPECTED_THRESHOLD = 0.25
-_DECLARED = 5
+_SURE = 0.85
 _WEAK_FORM = 2
 
 _ONLY_REJECTS = Phrases(r"""
@@ -35,26 +35,39 @@ _ONLY_REJECTS = Phrases(r"""
     we(?:'re| are) (?:not|dropping|done)|we (?:won't|don't|can't)|(?:is|are) (?:out|off the table)$
 """)
 _COMMENTS = Phrases(r"(?:it|they|that)(?:'s|'re)?(?! belongs?| must| should| goes| lives?| stays?)")
+_GIVES_A_VIEW = Phrases(r"it's?|they(?:'re)?|i don't|i'm tired|we only|nobody|there's?")
 _ADDS_ANOTHER = Phrases(
     r"(?:oh,? )?and|also|plus|second(?:ly)?|third|next|another|one more|btw|for"
 )
+_WEIGHS_UP = Phrases("rather than|instead of")
+_EMPHASIS = Phrases(r"""
+    period|full stop|always|no exceptions|(?:that's )?final|end of (?:story|discussion)|new rule|decided
+    (?:that's )?(?:the|a|our) (?:rule|decision|policy|call)|settled|non-negotiable|(?:i )?made the call
+""")
 _LABEL = Phrases(r"(?:final |new |team |house )?(?:decision|decided|rule|verdict|policy)(?=:)")
 _ANNOUNCES = Phrases(r"rules|conventions|decisions|(?:we|i)(?:'ve| have)? (?:decided|agreed)")
 
 
 def rulings(sentences: list[str], threshold: float = THRESHOLD) -> list[Candidate]:
     """The rulings in one message."""
-    found: dict[int, Candidate] = {}
+    likely: dict[int, list[tuple[float, Claim]]] = {}
     for number, sentence in enumerate(sentences):
         heading, colon, _ = sentence.partition(":")
         if colon and _ANNOUNCES.search(heading):
             threshold = EXPECTED_THRESHOLD
         weighed = [(_likelihood(claim), claim) for claim in claims(sentences, number)]
-        likely = [(odds, claim) for odds, claim in weighed if odds >= threshold]
-        if likely and not (number - 1 in found and _only_explains(likely[0][1])):
-            found[number] = _ruling(likely)
-        elif found and cues.WITHDRAWAL.search(sentence):
-            found.popitem()
+        if passed := [(odds, claim) for odds, claim in weighed if odds >= threshold]:
+            likely[number] = passed
+        elif likely and cues.WITHDRAWAL.search(sentence):
+            likely.popitem()
+    found: dict[int, Candidate] = {}
+    for number, passed in likely.items():
+        near = [
+            n for n in likely if 0 < abs(n - number) <= 2 and _is_prose(sentences[min(n, number)])
+        ]
+        beside = [claim for n in near if n in found or n > number for _, claim in likely[n]]
+        if any(_stands_alone(odds, claim, beside) for odds, claim in passed):
+            found[number] = _ruling(passed)
     explained = {n: _explained(ruling, n, sentences, found) for n, ruling in found.items()}
     return _joined(explained, sentences)
 
@@ -77,7 +90,8 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
             return
         text, reason = split_reason(body, head)
         text = _LABEL.strip(cues.FILLER.strip(text))
-        if is_reason(part) or text in seen or not subject(cues.ASSENT.strip(text)):
+        is_aside = is_reason(part) or (_WEIGHS_UP.starts(part) and head + 1 < len(parts))
+        if is_aside or text in seen or not terms(_EMPHASIS.strip(cues.ASSENT.strip(text))):
             continue
         seen.add(text)
         yield Claim(
@@ -102,22 +116,41 @@ def _form(clause: str) -> int:
 
 def _likelihood(claim: Claim) -> float:
     # The classifier knows only English; in another language, an outright declaration is enough.
-    return 1.0 if cues.DECLARED_ABROAD.search(claim.text) else probability(claim)
+    if cues.DECLARED_ABROAD.search(claim.text):
+        return 1.0
+    is_reported = cues.REPORTED.search(claim.lead_up + claim.text)
+    return 0.0 if is_reported else probability(claim)
 
 
-def _only_explains(claim: Claim) -> bool:
-    is_plain = not claim.form and not claim.reason and not _ADDS_ANOTHER.starts(claim.sentence)
-    return bool(_COMMENTS.starts(claim.sentence)) or (is_plain and len(claim.text.split()) > 3)
+def _stands_alone(odds: float, claim: Claim, beside: list[Claim]) -> bool:
+    """Beside a ruling, a sentence is more often its reason than a second ruling."""
+    if not beside or _ADDS_ANOTHER.starts(claim.sentence):
+        return True
+    if _COMMENTS.starts(claim.sentence):
+        return False
+    is_firm = claim.form >= min(max(other.form for other in beside), _WEAK_FORM + 1)
+    return is_firm or odds >= _SURE or bool(claim.reason and claim.form)
 
 
 def _ruling(likely: list[tuple[float, Claim]]) -> Candidate:
-    best = max(likely, key=lambda weighed: weighed[0])[1]
-    first, last = likely[0][1], likely[-1][1]
+    best = max(likely, key=lambda weighed: weighed[0] + weighed[1].form / 20)[1]
+    first = likely[0][1]
     rejected = tuple(turned_down(best.sentence))
     # "No ORM, we write SQL by hand" is one choice in two halves.
-    if len(likely) > 1 and last.text not in first.text and (last.form or best is last):
-        return Candidate(f"{first.text}, {last.text}", last.reason, rejected)
+    halves = [c for _, c in likely[1:] if c.form or names_in(c.text)]
+    halves = [
+        c for c in halves if not _overlap(c.text, first.text) and not _GIVES_A_VIEW.starts(c.text)
+    ]
+    if halves and (first.form or names_in(first.text)):
+        last = halves[0]
+        reason = "" if first.text in last.reason else last.reason
+        return Candidate(f"{first.text}, {last.text}", reason, rejected)
+    best = first if _GIVES_A_VIEW.starts(best.text) else best
     return Candidate(best.text, best.reason, rejected)
+
+
+def _overlap(one: str, other: str) -> bool:
+    return one in other or other in one
 
 
 def _explained(
@@ -132,9 +165,13 @@ def _explained(
     before = [sentences[number - 1]] if number and number - 1 not in found else []
     around = [cues.FILLER.strip(sentence) for sentence in before + after]
     rejected = [option for s in around if not is_question(s) for option in turned_down(s)]
-    reasons = [ruling.reasoning, remarks(after[:1] if gives_reason(sentences[number]) else after)]
-    # A sentence between two rulings explains the first.
-    reason = ". ".join(filter(None, reasons)) or ("" if number - 2 in found else remarks(before))
+    reasons = [ruling.reasoning]
+    if not (ruling.reasoning and gives_reason(sentences[number])):
+        # A sentence between two rulings explains the first.
+        reasons += [remarks(after), "" if number - 2 in found else remarks(before)]
+    elif after and gives_reason(after[0]):
+        reasons.append(remarks(after[:1]))
+    reason = ". ".join(filter(None, reasons))
     return replace(ruling, reasoning=reason, rejected=(*ruling.rejected, *rejected))
 
 
@@ -142,7 +179,7 @@ def _joined(found: dict[int, Candidate], sentences: list[str]) -> list[Candidate
     """Neighbouring sentences about one thing make one decision."""
     joined: list[Candidate] = []
     for number, ruling in found.items():
-        follows_on = number - 1 in found and re.search(r"[.;!]$", sentences[number - 1])
+        follows_on = number - 1 in found and _is_prose(sentences[number - 1])
         is_another = _ADDS_ANOTHER.starts(sentences[number])
         if follows_on and not is_another and _is_one_matter(joined[-1], ruling):
             first = joined.pop()
@@ -165,3 +202,8 @@ def _is_one_matter(first: Candidate, second: Candidate) -> bool:
     if all(names_in(ruling.decision) for ruling in both):
         return bool(fields_of(first.decision) & fields_of(second.decision))
     return not first.reasoning or bool(subject(first.decision) & subject(second.decision))
+
+
+def _is_prose(sentence: str) -> bool:
+    """An item of a list has no full stop, and says nothing of the next item."""
+    return sentence.endswith((".", ";", "!"))

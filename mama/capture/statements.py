@@ -36,7 +36,9 @@ _CONTINUES = Phrases(r"""
     using|including|even|plus|e\.g|i\.e|like|always|when|if|one per|all|each
     \w+ed (?:at|by|in|to|with)
 """)
-_SETS_THE_SCENE = Phrases(r"for|in|on|when|whenever|if|as for|regarding|from|going|across|as a")
+_SETS_THE_SCENE = Phrases(
+    r"for|in|on|when|whenever|if|as for|regarding|from|going|across|as a|rather than|instead of"
+)
 _POINTS_BACK = Phrases(
     "(?:so )?(?:that's what|(?:let's |we'll )?(?:use|go with|do) (?:it|that|them))"
 )
@@ -132,13 +134,20 @@ def split_reason(sentence: str, head: int = 0) -> tuple[str, str]:
     spans = clauses(sentence)
     parts = [sentence[start:end] for start, end in spans]
     first = last = head
-    while first and (_is_lead_in(parts[first - 1]) or _POINTS_BACK.starts(parts[first])):
+    is_comment = re.match(r"(?i)(?:it|they)\b|its ", parts[head])
+    while (
+        first
+        and not is_comment
+        and (_is_lead_in(parts[first - 1]) or _POINTS_BACK.starts(parts[first]))
+    ):
         first -= 1
     while last + 1 < len(parts) and _is_continuation(parts[last + 1]):
         last += 1
     end = next((s for s, e in spans[last + 1 :] if _REQUEST.starts(sentence[s:e])), None)
     before, after = tidy(sentence[: spans[first][0]]), tidy(sentence[spans[last][1] : end])
-    reason = _BARE_CONNECTIVE.strip((after or before).strip("，").removeprefix("("))
+    is_argued = _REASON.starts(after.lstrip("("))
+    both = after if is_argued else ", ".join(filter(None, (before, after)))
+    reason = _BARE_CONNECTIVE.strip(both.strip("，").removeprefix("("))
     claim = re.sub(
         r",? (?:mainly|mostly|simply|btw)$", "", sentence[spans[first][0] : spans[last][1]]
     )
@@ -158,7 +167,8 @@ def _is_continuation(clause: str) -> bool:
 
 
 def is_reason(clause: str) -> bool:
-    return bool(_BARE_CONNECTIVE.starts(clause))
+    is_preamble = re.match(r"(?i)as (?:a|for|of) |given .* (?:we|let'?s)\b", clause)
+    return bool(_BARE_CONNECTIVE.starts(clause)) and not is_preamble
 
 
 def gives_reason(text: str) -> bool:

@@ -15,7 +15,7 @@ _DECIDING = """
     prefer decide decision agree settle always never ever every everything everywhere instead rather
     forward rule convention policy want need get got live belong new whole project repo codebase
     thing stuff ok okay actually well id ill replace swap back enough fine one good way via thru btw
-    plan final answer team voted under stored reason redacted private standardize standardise
+    plan final answer team voted under reason redacted private standardize standardise
 """
 _EMPTY_STEMS = frozenset(map(stem, _DECIDING.split()))
 _PURPOSE = re.compile(
