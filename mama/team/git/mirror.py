@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,18 +10,15 @@ from mama import times
 from mama.errors import InvalidInput
 from mama.formats.adr import files
 from mama.formats.adr.folder import read_folder
+from mama.formats.adr.reach import within_reach
 from mama.formats.reading import Problem, read_document
 from mama.project import GLOBAL
-from mama.records import Record
 from mama.store.store import Row
 from mama.team.git.documents import read_withdrawal
 from mama.team.git.records import GitLedger
 from mama.team.ledger import Agreement, in_transactions
 from mama.team.merge import LIVE, Version, merge
 from mama.workspace import Workspace
-
-# The links that change how the record at their other end is shown.
-_OVERRULING = ("supersedes", "conflicts_with")
 
 
 class Mirror:
@@ -67,7 +64,9 @@ class Mirror:
             return
         # A file with no date and no commit yet dates from when it was first seen.
         date = theirs.record.created_at or (row.record.created_at if row else times.iso())
-        record = replace(self._confined(source, theirs.record), created_at=date, source=source)
+        dated = replace(theirs.record, created_at=date, source=source)
+        record, warning = within_reach(dated, self._may_overrule)
+        self._problems += filter(None, [warning])
         theirs = replace(theirs, record=record)
         if row is None:
             ledger.add(theirs, tracked=True)
@@ -120,26 +119,6 @@ class Mirror:
         source = record.source or self._ledger.get(record.id).source
         return source.startswith(self._prefix) and not record.private and record.project != GLOBAL
 
-    def _confined(self, source: str, record: Record) -> Record:
-        """The record without the links by which it would overrule one from elsewhere."""
-        targets = {link.to for link in record.links if link.type in _OVERRULING}
-        foreign = self._out_of_reach([*targets, *filter(None, [record.superseded_by])])
-        if not foreign:
-            return record
-        why = f"Its link to {min(foreign)} was left out: that record is not from this folder."
-        self._problems.append(Problem(source, why, "warning"))
-        return replace(
-            record,
-            links=tuple(
-                k for k in record.links if k.to not in foreign or k.type not in _OVERRULING
-            ),
-            superseded_by=None if record.superseded_by in foreign else record.superseded_by,
-        )
-
-    def _out_of_reach(self, ids: Collection[str]) -> set[str]:
-        rows = {record_id: self._ledger.row(record_id) for record_id in ids}
-        return {
-            record_id
-            for record_id, row in rows.items()
-            if not (self._is_from_here(row) if row else record_id in self._arriving)
-        }
+    def _may_overrule(self, record_id: str) -> bool:
+        row = self._ledger.row(record_id)
+        return self._is_from_here(row) if row else record_id in self._arriving
