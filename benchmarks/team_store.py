@@ -40,7 +40,6 @@ from mama.workspace import Workspace
 from tests.team.server import Server
 
 RECALL = Path(__file__).with_name("recall")
-QUERIES = 100
 PROJECTS, READABLE = 100, 80
 SETTINGS = ("shared_buffers = 1GB", "maintenance_work_mem = 1GB", "max_wal_size = 4GB")
 
@@ -127,8 +126,7 @@ def main() -> None:
         from_dict({**line, "created_at": "2025-01-01", "superseded_by": None, "status": None})
         for line in lines("corpora")
     ]
-    prompts = [line["prompt"][:300] for line in lines("prompts") if line.get("expect")]
-    prompts = prompts[:: len(prompts) // QUERIES][:QUERIES]
+    prompts = [line["text"][:300] for line in lines("prompts") if line["relevant"]]
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory())
         server = stack.enter_context(Server(*SETTINGS))
@@ -147,7 +145,8 @@ def main() -> None:
                 load(owner, seeds, made, vectors.embed(workspace, [vectors.PROBE]).vectors[0])
             access.join(workspace, server.dsn(database, "ann"))
             member = stack.enter_context(server.connect(database, "ann"))
-            print(f"{size:,} records: recall of the top ten {recall(member, made, asked):.3f}")
+            share = recall(member, made, asked)
+            print(f"{size:,} records, {len(asked)} queries: recall of the top ten {share:.3f}")
             # A home with no daemon, which would embed all that is pulled during the timing.
             quiet = opened(folder, Home(f"{home.root}-sync"), "p0", may_start_daemon=False)
             syncer = stack.enter_context(quiet)
@@ -158,9 +157,9 @@ def main() -> None:
                 partial(candidates.fetch, member, prompt, 1, vectors.as_text(vector), 10)
                 for prompt, vector in zip(prompts, asked)
             ]
-            jobs["idle sync", size] = [partial(exchange.sync, syncer, Report())] * QUERIES
+            jobs["idle sync", size] = [partial(exchange.sync, syncer, Report())] * len(prompts)
         # The sizes take turns, so that the machine's other work falls on both alike.
-        times = [{name: milliseconds(jobs[name][n]) for name in jobs} for n in range(QUERIES)]
+        times = [dict(zip(jobs, map(milliseconds, turn))) for turn in zip(*jobs.values())]
     for name in dict.fromkeys(name for name, _ in jobs):
         small, large = (statistics.median(each[name, size] for each in times) for size in sizes)
         print(f"{name}: median {small:.1f} ms, then {large:.1f} ms ({large / small:.2f} times)")

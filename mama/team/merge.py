@@ -78,21 +78,21 @@ def merge(base: Fingerprint | None, ours: Version, theirs: Version) -> Merged:
     if ours.is_live and theirs.is_live:
         return _merge_edits(base or {}, ours, theirs)
     if not (ours.is_live or theirs.is_live):
-        return Merged(_gone(ours, theirs, PURGED if ours.state == PURGED else theirs.state))
+        return Merged(_gone(theirs, ours, PURGED if ours.state == PURGED else theirs.state))
     gone, live = (theirs, ours) if ours.is_live else (ours, theirs)
     if base is None:
         # With no common past there is no telling whose text it is, so it is not erased.
-        return Merged(_gone(ours, theirs, gone.state if gone is ours else WITHDRAWN))
+        return Merged(_gone(gone, live, gone.state if gone is ours else WITHDRAWN))
     if base["state"] != LIVE and gone.state != PURGED:
         return Merged(live)  # Someone brought it back.
     fork = _fork(live) if _is_edited(base, live.fingerprint) else None
-    return Merged(_gone(ours, theirs, gone.state), fork)
+    return Merged(_gone(gone, live, gone.state), fork)
 
 
-def _gone(ours: Version, theirs: Version, state: str) -> Version:
+def _gone(deleted: Version, other: Version, state: str) -> Version:
     """Chains run through deleted records, so everyone must agree on their links too."""
-    links = tuple(dict.fromkeys((*theirs.record.links, *ours.record.links)))
-    return Version.gone(replace(theirs.record, links=links), state)
+    links = (*deleted.record.links, *other.record.links)
+    return Version.gone(replace(deleted.record, links=links), state)
 
 
 def _merge_edits(base: Fingerprint, ours: Version, theirs: Version) -> Merged:

@@ -33,7 +33,6 @@ if TYPE_CHECKING:
 
 MAX_RESULTS = 100
 MAX_QUERY = 2000
-_PATIENCE_SECONDS = 6.0
 _WEAKER = 3
 # The cosine at which meaning alone gives a relevance of one half, and how steeply it rises.
 _EVEN_COSINE, _STEEPNESS = 0.45, 10.0
@@ -43,10 +42,18 @@ _Result = TypeVar("_Result")
 
 
 def team_search(
-    workspace: Workspace, query: str, limit: int = 10, threshold: float | None = None
+    workspace: Workspace,
+    query: str,
+    *,
+    limit: int = 10,
+    threshold: float | None = None,
+    patience: float = 15.0,
 ) -> Found:
-    """Each record has its `project` on the server, and the `author` that the server stamped."""
-    dsn = Membership(workspace).dsn_to_search
+    """Each record has its `project` on the server, and the `author` that the server stamped.
+
+    The model and the server together get `patience` seconds.
+    """
+    dsn = Membership(workspace).any_dsn
     floor = fraction(threshold, "The threshold", workspace.settings.similarity_threshold)
     limit, query = min(limit or MAX_RESULTS, MAX_RESULTS), printable(query).strip()
     if not 0 < len(query) <= MAX_QUERY:
@@ -55,7 +62,7 @@ def team_search(
     from mama.team.postgres import candidates, vectors
     from mama.team.postgres.connection import connected
 
-    embedded = vectors.embed(workspace, [vectors.PROBE, query], _PATIENCE_SECONDS)
+    embedded = vectors.embed(workspace, [vectors.PROBE, query], patience / 3)
     probe, vector = embedded.vectors or (None, None)
 
     def ask() -> tuple[int | None, list[Candidate]]:
@@ -63,7 +70,7 @@ def team_search(
             model = candidates.find_model(connection, probe) if probe else None
             return model, candidates.fetch(connection, query, model, vector, limit)
 
-    model, found = _in_time(ask)
+    model, found = _in_time(ask, 2 * patience / 3)
     matches = _ranked(workspace, query, found)
     strong = [match for match in matches if match.relevance >= floor][:limit]
     weaker = [match for match in matches if match.relevance < floor][: min(limit, _WEAKER)]
@@ -116,7 +123,7 @@ def _by_meaning(cosine: float | None) -> float:
     return 0.5 + 0.5 * math.tanh(_STEEPNESS * (cosine - _EVEN_COSINE) / 2)
 
 
-def _in_time(work: Callable[[], _Result]) -> _Result:
+def _in_time(work: Callable[[], _Result], seconds: float) -> _Result:
     """No timeout of libpq's covers a server that accepts a query and then hangs."""
     outcome: Future[_Result] = Future()
 
@@ -127,6 +134,6 @@ def _in_time(work: Callable[[], _Result]) -> _Result:
             outcome.set_exception(error)
 
     threading.Thread(target=run, name="team search", daemon=True).start()
-    if not wait([outcome], _PATIENCE_SECONDS).done:
+    if not wait([outcome], seconds).done:
         raise MamaError("The team store is not answering. Search without --team for now.")
     return outcome.result()

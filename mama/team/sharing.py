@@ -68,11 +68,14 @@ def catch_up(workspace: Workspace) -> None:
         log.fault(workspace.home, "Reading this checkout's ADRs")
 
 
-def sync(workspace: Workspace) -> Report:
-    """Exchange changes with the ADR folders and the team store, now."""
+def sync(workspace: Workspace, report: Report | None = None) -> Report:
+    """Exchange changes with the ADR folders and the team store, now.
+
+    A `report` that is passed in still says what was done, if the team store then fails.
+    """
     from mama.team.git import folder
 
-    report = Report()
+    report = report or Report()
     folder.sync(workspace, report)
     if Membership(workspace).has_joined:
         background.sync_now(workspace, report)

@@ -21,7 +21,7 @@ def programs():
 class Server:
     """Any role may log in without a password, except one named `guarded`."""
 
-    def __init__(self, *settings):
+    def __init__(self, *settings: str) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="mama-pg-"))
         # PostgreSQL refuses to run as root.
         self._user = {"user": NOBODY, "group": NOBODY} if os.geteuid() == 0 else {}

@@ -9,9 +9,12 @@ import typer
 from mama import reading
 from mama.cli.app import RECORDS, AsJson, app, current_workspace
 from mama.cli.output import print_json, print_summary, say, warn
+from mama.errors import InvalidInput
 from mama.project import GLOBAL
 from mama.recall.matches import Match
 from mama.recall.search import Found, search
+from mama.team.search import team_search
+from mama.text import one_line
 
 
 @app.command("search", rich_help_panel=RECORDS)
@@ -26,24 +29,33 @@ def search_records(
     all_projects: Annotated[
         bool, typer.Option("--all-projects", help="Every project on this machine.")
     ] = False,
+    team: Annotated[
+        bool, typer.Option("--team", help="Every project that you may read in the team store.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Find decisions by meaning and by keyword."""
     query = " ".join(words or ())
+    if team and all_projects:
+        raise InvalidInput("--team searches the server, and --all-projects this machine. Use one.")
     with current_workspace() as workspace:
-        found = search(
-            workspace, query, limit=limit, threshold=threshold, all_projects=all_projects
-        )
-        reading.note_search(workspace, query, found)
+        if team:
+            found = team_search(workspace, query, limit=limit, threshold=threshold)
+        else:
+            found = search(
+                workspace, query, limit=limit, threshold=threshold, all_projects=all_projects
+            )
+            reading.note_search(workspace, query, found)
     if found.tier != 1:
         warn(f"searched by keywords only (Tier 2): {found.cause}")
     if as_json:
         print_json(found.to_dict())
     else:
-        _print(found, workspace.project.id)
+        _print(found, None if team else workspace.project.id)
 
 
-def _print(found: Found, project: str) -> None:
+def _print(found: Found, project: str | None) -> None:
+    """`project` needs no naming. With none, each record's project and author are named."""
     for match in found.results:
         _print_match(match, project)
     if found.weaker:
@@ -54,9 +66,11 @@ def _print(found: Found, project: str) -> None:
         say("No record matches.")
 
 
-def _print_match(match: Match, project: str) -> None:
+def _print_match(match: Match, project: str | None) -> None:
     record = match.record
     notes = [f"in {record.project}"] * (record.project not in (project, GLOBAL))
+    if project is None:
+        notes.append(f"by {record.author}")
     if match.via:
         notes.append(f"replaced [{match.via.id}]")
-    print_summary(record, f"{match.relevance:4.0%} ", " · ".join(notes))
+    print_summary(record, f"{match.relevance:4.0%} ", one_line(" · ".join(notes)))

@@ -10,6 +10,7 @@ import typer
 from mama import daemon_control
 from mama.cli.app import SHARING, AsJson, Name, Yes, app, confirm, current_workspace
 from mama.cli.output import print_json, print_summary, say, warn
+from mama.errors import MamaError
 from mama.install.fixes import with_runnable_commands
 from mama.team import sharing
 from mama.team.git.state import State
@@ -87,13 +88,19 @@ def stop() -> None:
 @app.command(rich_help_panel=SHARING)
 def sync(as_json: AsJson = False) -> None:
     """Exchange changes with the ADR folder and the team store. It runs no git pull or push."""
+    report = Report()
     with current_workspace() as workspace:
-        report = sharing.sync(workspace)
+        try:
+            sharing.sync(workspace, report)
+        except MamaError:
+            for line in report.problems + report.notes:
+                warn(line)
+            raise
         daemon_control.request_upkeep(workspace.home, workspace.project.root, workspace.project.id)
-    print_report(report, as_json)
+    _print_report(report, as_json)
 
 
-def print_report(report: Report, as_json: bool) -> None:
+def _print_report(report: Report, as_json: bool) -> None:
     counts = {name: report.counts[name] for name in _COUNTS}
     for problem in report.problems:
         warn(problem)

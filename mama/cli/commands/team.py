@@ -31,7 +31,7 @@ app.add_typer(team, name="team", rich_help_panel=SHARING)
 
 @team.command()
 def init(dsn: Dsn, as_json: AsJson = False) -> None:
-    """Create the team store in a database, or upgrade it. That role becomes its owner."""
+    """Create the team store in a database, or upgrade it. The DSN's role owns it."""
     with _workspace(dsn) as workspace:
         from mama.team.postgres import access
 
@@ -70,9 +70,10 @@ def grant(
     with _workspace(dsn) as workspace:
         from mama.team.postgres import access
 
-        name = access.grant(workspace, role, level.lower(), project, dsn)
+        name, is_new = access.grant(workspace, role, level.lower(), project, dsn)
     values = {"project": name, "role": role, "level": level.lower()}
-    _answer(f"{role} is a {level.lower()} of {name}.", values, as_json)
+    new = ", which is new to the server" * is_new
+    _answer(f"{role} is a {level.lower()} of {name}{new}.", values, as_json)
 
 
 @team.command()
@@ -101,14 +102,15 @@ def status(as_json: AsJson = False) -> None:
         try:
             grants = access.grants(workspace)
         except MamaError as error:
-            warn(str(error))
+            if str(error) != failure:
+                warn(str(error))
             grants = None
     last = {"at": times.iso(ended), "failure": failure or None} if ended else None
+    when = times.long_age(time.time() - ended) if ended else "never"
     lines = [
         f"Server     {dsn}",
         f"Project    {project or 'not joined'}",
-        f"Last sync  {times.long_age(time.time() - ended) if ended else 'never'}",
-        *([f"Failed     {failure}"] if failure else []),
+        f"Last sync  failed {when}. {failure}" if failure else f"Last sync  {when}",
         *(f"{each['level'].title():10} {each['role']}" for each in grants or ()),
     ]
     values = {"dsn": dsn, "project": project, "last_sync": last, "grants": grants}

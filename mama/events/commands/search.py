@@ -1,29 +1,52 @@
-"""/mama:search [query]"""
+"""/mama:search [query] [--limit N] [--team]"""
 
 from __future__ import annotations
 
 import re
 
-from mama import reading
+from mama import daemon_control, reading
+from mama.errors import MamaError
 from mama.events.event import Event, Reply
 from mama.recall.answers import for_model
-from mama.recall.search import search
+from mama.recall.search import Found, search
 from mama.recall.teaser import tier_status
 from mama.text import count_of
 
 _LIMIT = r"(?:^|\s)--limit[= ](\d{1,4})(?!\S)"
+_TEAM = r"(?:^|\s)--team(?!\S)"
 _DEFAULT_LIMIT = 5
+# The hook takes a daemon that needs 8 seconds for stuck.
+_ANSWER_SECONDS = 7.0
+_LEAST_SECONDS = 1.5
 
 
 def run(event: Event, arguments: str) -> Reply:
-    limit = re.search(_LIMIT, arguments)
-    query = re.sub(_LIMIT, "", arguments).strip()
+    given = re.search(_LIMIT, arguments)
+    limit = int(given[1]) if given else _DEFAULT_LIMIT
+    query = re.sub(f"{_LIMIT}|{_TEAM}", "", arguments).strip()
+    if re.search(_TEAM, arguments):
+        return _in_team_store(event, query, limit)
     workspace = event.workspace
-    found = search(workspace, query, limit=int(limit[1]) if limit else _DEFAULT_LIMIT)
+    found = search(workspace, query, limit=limit)
     event.afterwards.append(
         lambda: reading.note_search(workspace, query, found, event.conversation.id)
     )
+    return Reply(for_model(workspace.view, found), _summary(found, "record"))
+
+
+def _in_team_store(event: Event, query: str, limit: int) -> Reply:
+    """Only the daemon asks the server: the hook's own process has no PostgreSQL client."""
+    from mama.team import search as team
+
+    patience = _ANSWER_SECONDS - event.elapsed
+    if event.health() is None or patience < _LEAST_SECONDS:
+        cause = daemon_control.WARMING_UP if event.health() else daemon_control.wake(event.home)
+        raise MamaError(f"A team search needs the daemon ({cause}). Try again in a moment.")
+    found = team.team_search(event.workspace, query, limit=limit, patience=patience)
+    return Reply(team.for_model(found), _summary(found, "team record"))
+
+
+def _summary(found: Found, noun: str) -> str:
     weaker = f", {len(found.weaker)} weaker" if found.weaker else ""
-    summary = f"🔍 MAMA: {count_of(len(found.results), 'record')}{weaker}"
     status = tier_status(found.tier, found.cause)
-    return Reply(for_model(workspace.view, found), f"{summary} · {status}")
+    return f"🔍 MAMA: {count_of(len(found.results), noun)}{weaker} · {status}"

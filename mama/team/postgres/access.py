@@ -39,7 +39,7 @@ def join(workspace: Workspace, dsn: str, name: str = "") -> str:
         project = name or _name_on_server(workspace, connection)
         if _is_owner(connection):
             _register(workspace, connection, project, is_this_one=True)
-        if not connection.execute("SELECT FROM mama.projects WHERE name = %s", [project]).rowcount:
+        if not _is_listed(connection, project):
             raise not_granted(connection, project)
     with turn(workspace, CHANNEL, _PATIENCE_SECONDS), workspace.store.transaction():
         membership = Membership(workspace)
@@ -50,19 +50,22 @@ def join(workspace: Workspace, dsn: str, name: str = "") -> str:
     return project
 
 
-def grant(workspace: Workspace, role: str, level: str, project: str = "", dsn: str = "") -> str:
-    """Returns the project's name on the server."""
+def grant(
+    workspace: Workspace, role: str, level: str, project: str = "", dsn: str = ""
+) -> tuple[str, bool]:
+    """Returns the project's name, and whether it is new to the server."""
     if level not in LEVELS:
         raise InvalidInput(f"The level is {' or '.join(LEVELS)}, not {shorten(level, 40)!r}.")
     with _as_owner(workspace, dsn) as connection:
         name, member = project or _name_on_server(workspace, connection), _role(connection, role)
+        is_new = not _is_listed(connection, name)
         _register(workspace, connection, name, is_this_one=not project)
         connection.execute(
             """INSERT INTO mama.grants VALUES (%s, %s::oid, %s)
             ON CONFLICT (project, member) DO UPDATE SET level = excluded.level""",
             [name, member, level],
         )
-    return name
+    return name, is_new
 
 
 def revoke(workspace: Workspace, role: str, project: str = "", dsn: str = "") -> tuple[str, bool]:
@@ -96,16 +99,23 @@ def not_granted(connection: Connection, project: str) -> MamaError:
 
 @contextmanager
 def _as_owner(workspace: Workspace, dsn: str) -> Iterator[Connection]:
-    with connected(dsn or Membership(workspace).dsn) as connection:
+    with connected(dsn or Membership(workspace).any_dsn) as connection:
         schema.check(connection)
         if not _is_owner(connection):
-            raise MamaError("Only the role that ran `mama team init` changes grants. Use --dsn.")
+            raise MamaError(
+                "Only the role that ran `mama team init` changes grants. Give its DSN with --dsn."
+            )
         with connection.transaction():
             yield connection
 
 
 def _is_owner(connection: Connection) -> bool:
     return bool(one(connection, "SELECT mama.is_owner()")[0])
+
+
+def _is_listed(connection: Connection, project: str) -> bool:
+    """A member's list has only the projects that it may read."""
+    return bool(connection.execute("SELECT FROM mama.projects WHERE name = %s", [project]).rowcount)
 
 
 def _role(connection: Connection, role: str) -> int:
@@ -121,14 +131,16 @@ def _name_on_server(workspace: Workspace, connection: Connection) -> str:
         return str(joined)
     own, ours = workspace.project.id, _aliases(workspace)
     query = "SELECT name, aliases FROM mama.projects WHERE name = %s OR aliases && %s ORDER BY name"
-    found = dict(connection.execute(query, [own, ours]).fetchall())
-    remotes = {name: {a for a in each if a.startswith("remote:")} for name, each in found.items()}
+    found = connection.execute(query, [own, ours])
+    remotes = {name: {a for a in each if a.startswith("remote:")} for name, each in found}
+    if own in remotes:
+        return own
     # Two repositories made from one template share their first commit.
     has_remote = any(alias.startswith("remote:") for alias in ours)
-    fitting = [n for n in found if remotes[n] & set(ours) or not (has_remote and remotes[n])]
-    if len(fitting) > 1 and own not in found:
+    fitting = [n for n in remotes if remotes[n] & set(ours) or not (has_remote and remotes[n])]
+    if len(fitting) > 1:
         raise InvalidInput(f"This could be {' or '.join(fitting[:5])}. Choose with --project.")
-    return own if own in found or not fitting else str(fitting[0])
+    return str(fitting[0]) if fitting else own
 
 
 def _aliases(workspace: Workspace) -> list[str]:

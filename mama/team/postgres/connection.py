@@ -24,6 +24,7 @@ _SECRETS = (
     "scram_client_key",
     "scram_server_key",
 )
+_BAD_LOGIN = re.compile(r"does not exist|pg_hba|not permitted|permission denied|authentication")
 # A server that vanishes is noticed within a minute. The DSN's own values come first.
 _DEFAULTS = {
     "connect_timeout": "4",
@@ -79,8 +80,16 @@ def _explained(error: psycopg.Error) -> str:
     if isinstance(error, (errors.InvalidSchemaName, errors.UndefinedTable)):
         return "That database has no team store. Its owner creates one with `mama team init DSN`."
     if isinstance(error, errors.InsufficientPrivilege):
-        return f"The team store refused: {said}. Ask the role that ran `mama team init`."
+        return f"The team store refused: {said}. Ask the database's owner."
     if isinstance(error, psycopg.OperationalError):
-        fix = PASSWORD_ADVICE if "password" in said else "Try again when it is back."
-        return f"The team store cannot be reached ({said}). Your records are safe here. {fix}"
+        # A failed login has no error code, only libpq's words.
+        said = re.sub(r"^connection (?:failed|is bad): ", "", said)
+        if "password" in said or _BAD_LOGIN.search(said):
+            fix = PASSWORD_ADVICE if "password" in said else "Check the DSN's role and database."
+            cause = re.sub(r".*(?:FATAL|fe_sendauth): +", "", said)
+            return f"The team store refused the login ({cause}). {fix}"
+        return (
+            f"The team store cannot be reached ({said}). Your records are safe here. "
+            "Check the DSN, or try again when the server is back."
+        )
     return f"The team store failed: {said}. Your records are safe here."

@@ -37,8 +37,8 @@ class Membership(Progress):
         raise InvalidInput("This project has no team store. Run `mama team join DSN` first.")
 
     @property
-    def dsn_to_search(self) -> str:
-        """A project that has joined nothing may search the one store that the others have."""
+    def any_dsn(self) -> str:
+        """A project that has joined nothing may use the one store that the others have."""
         query = "SELECT DISTINCT value FROM facts WHERE feature = ? AND name = 'dsn'"
         known = self._db.execute(query, [CHANNEL]).fetchall()
         return str(json.loads(known[0][0])) if len(known) == 1 else self.dsn

@@ -28,9 +28,11 @@ BEGIN
         END IF;
         INSERT INTO mama.models (name, probe) VALUES (left(label, 200), given::vector)
         RETURNING id INTO chosen;
+        -- Many teams decide alike. Built with less care, the graph has few ways between subjects.
         EXECUTE format(
             'CREATE INDEX vectors_of_model_%1$s ON mama.vectors
-            USING hnsw ((embedding::halfvec(%2$s)) halfvec_ip_ops) WHERE model = %1$s',
+            USING hnsw ((embedding::halfvec(%2$s)) halfvec_ip_ops)
+            WITH (ef_construction = 256) WHERE model = %1$s',
             chosen, vector_dims(given::vector)
         );
     END IF;
@@ -51,7 +53,7 @@ BEGIN
     ) sample) < few THEN
         distance := format('(%s) + 0', distance);
     END IF;
-    PERFORM set_config('hnsw.ef_search', '200', true);
+    PERFORM set_config('hnsw.ef_search', '300', true);
     PERFORM set_config('hnsw.iterative_scan', 'relaxed_order', true);
     RETURN QUERY EXECUTE format(
         'SELECT project, id FROM mama.vectors WHERE model = %s AND project = ANY ($1)
