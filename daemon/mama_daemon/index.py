@@ -55,6 +55,8 @@ class VectorIndex:
         # Each live record is either on its project's shelf or waiting, the newest last.
         self._shelves: dict[str, Shelf] = {}
         self._waiting: OrderedDict[int, None] = OrderedDict()
+        # Records of the same text, in any project, are embedded once and shelved together.
+        self._waiting_for: dict[str, list[int]] = defaultdict(list)
         self._cache_is_tidy = False
 
     def start(self) -> None:
@@ -125,6 +127,8 @@ class VectorIndex:
                 arrived.append(key)
         self._load_cached(arrived)
         fresh = [key for key in reversed(arrived) if key in self._waiting]
+        for key in fresh:
+            self._waiting_for[self._mirror.entries[key].digest].append(key)
         if len(fresh) <= INLINE_RECORDS:
             self._embed_inline(store, fresh)
         return bool(changes)
@@ -146,8 +150,8 @@ class VectorIndex:
                 raise TimeoutError
 
         try:
-            for key in keys:
-                self._keep([key], self._embed(self._texts(store, [key]), mind_the_time))
+            for key in (key for key in keys if key in self._waiting):
+                self._keep(self._embed(self._texts(store, [key]), mind_the_time))
         except Exception:  # The request goes on. The background job retries, and names the fault.
             log.debug("A new record was left to the background", exc_info=True)
 
@@ -160,6 +164,7 @@ class VectorIndex:
                 self._follow(store)
                 keys = list(islice(reversed(self._waiting), _BATCH_RECORDS))
                 if not keys:
+                    self._waiting_for.clear()
                     self._tidy_cache()
                     return
                 texts = self._texts(store, keys)
@@ -168,7 +173,7 @@ class VectorIndex:
                 # A record may have been purged meanwhile: its vectors must not be written.
                 # With no texts at all, the store has changed in a way that the mirror missed.
                 self._follow(store, compare_all=not texts)
-                self._keep(keys, packed)
+                self._keep(packed)
 
     def _texts(self, store: Store, keys: Iterable[int]) -> dict[str, list[str]]:
         """Passages by digest, of those records that are still as the mirror knows them."""
@@ -184,10 +189,13 @@ class VectorIndex:
             rows.update(zip(step, self.model.embed(step)))
         return {digest: pack(np.stack([rows[t] for t in own])) for digest, own in texts.items()}
 
-    def _keep(self, keys: Iterable[int], packed: Mapping[str, bytes]) -> None:
+    def _keep(self, packed: Mapping[str, bytes]) -> None:
+        keys = [key for digest in packed for key in self._waiting_for.get(digest, ())]
         digests = {key: self._mirror.entries[key].digest for key in keys if key in self._waiting}
         digests = {key: digest for key, digest in digests.items() if digest in packed}
         self._shelve({key: packed[digest] for key, digest in digests.items()})
+        for digest in packed:
+            self._waiting_for.pop(digest, None)
         try:
             self._cache.put({digest: packed[digest] for digest in digests.values()})
         except StoreError:

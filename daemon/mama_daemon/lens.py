@@ -33,5 +33,5 @@ class Lens:
         self.is_multilingual = bool(self.cosines(rows[-2:-1], rows[-1])[0] > 1.5 * _RELATED)
 
     def cosines(self, rows: Vectors, query: Vectors) -> Vectors:
-        scaled: Vectors = _UNRELATED + (rows @ query - self._unrelated) * self._scale
-        return scaled
+        scaled = _UNRELATED + (rows @ query - self._unrelated) * self._scale
+        return scaled.astype(np.float32, copy=False)

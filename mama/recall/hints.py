@@ -13,6 +13,7 @@ from mama.recall.ranking import Request
 from mama.recall.teaser import Hint
 from mama.records import RULING_KINDS
 from mama.store.view import View
+from mama.wording import option_name
 from mama.workspace import Workspace
 
 _CANDIDATES = 12
@@ -92,4 +93,4 @@ def _rejected_option(view: View, match: Match, prompt: str) -> str:
 
     former = (option for older in replaced for option in guard.former_choice(older, record))
     option = guard.proposed_option(prompt, [*record.rejected, *former])
-    return guard.option_name(option) if option else ""
+    return option_name(option) if option else ""

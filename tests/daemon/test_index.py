@@ -383,3 +383,13 @@ def test_a_shelf_holds_exactly_what_was_last_put_on_it(steps):
     best = {key: (rows @ query).max() for key, rows in expected.items()}
     assert shelf.nearest(query, 10) == pytest.approx(best, abs=0.005)
     assert all(shelf.packed(key) == pack(rows) for key, rows in expected.items())
+
+
+def test_the_same_text_in_two_projects_is_embedded_once_and_ready_in_both(store, open_index):
+    rows = save_many(store) + save_many(store, project="fork")
+    index = open_index(model := Noise())
+
+    eventually(lambda: not pending(store, store.home, model.name))
+
+    assert index.waiting == 0 and len(model.seen) == len(set(model.seen))
+    assert all(holds(index, row) for row in rows)

@@ -1,0 +1,87 @@
+"""Recall may not get worse. Each floor is a little under the figure in docs/recall.md."""
+
+import json
+import random
+import subprocess
+import sys
+
+import pytest
+
+from tests.recall.conftest import BENCHMARK, rows, write_rows
+from tests.sandbox import NO_MODEL, ROOT, SHARED, needs_shared
+
+AT_MOST = ("false_fire", "stale", "calibration_error", "max_tokens")
+
+
+def assert_reaches(figures, **bounds):
+    missed = {
+        name: figures[name]
+        for name, bound in bounds.items()
+        if (figures[name] > bound if name in AT_MOST else figures[name] < bound)
+    }
+    assert missed == {}
+
+
+def python(*arguments):
+    done = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.slow
+def test_tier_1_on_the_model_written_projects(box):
+    figures = box.json("eval", BENCHMARK)
+
+    assert (figures["tier"], figures["prompts"]) == (1, 632)
+    assert_reaches(figures, hit_at_3=0.92, recall=0.67, precision=0.83, false_fire=0.05)
+    assert_reaches(figures, stale=0, calibration_error=0.1)
+
+
+@pytest.mark.slow
+def test_tier_2_on_the_model_written_projects(box):
+    box.env["MAMA_MODEL"] = NO_MODEL
+
+    figures = box.json("eval", BENCHMARK)
+
+    assert figures["tier"] == 2
+    assert_reaches(figures, hit_at_3=0.76, recall=0.44, precision=0.78, false_fire=0.08, stale=0)
+
+
+def test_ages_and_importances_change_no_hint_into_a_miss(box, tmp_path):
+    chance, records = random.Random(0), rows(BENCHMARK / "corpora/ledger.jsonl")
+    shuffled = [
+        {**r, "importance": chance.random(), "created_at": f"{chance.randint(2015, 2025)}-06-01"}
+        for r in records
+    ]
+    for name, corpus in (("given", records), ("shuffled", shuffled)):
+        write_rows(tmp_path / f"corpora/{name}.jsonl", corpus)
+        write_rows(tmp_path / f"prompts/{name}.jsonl", rows(BENCHMARK / "prompts/ledger.jsonl"))
+
+    given, shuffled = box.json("eval", tmp_path)["projects"].values()
+
+    assert_reaches(given, hit_at_3=0.94, recall=0.78, precision=0.85, false_fire=0.05)
+    for name in ("hit_at_3", "recall", "precision", "false_fire"):
+        assert shuffled[name] == pytest.approx(given[name], abs=0.025)
+
+
+@pytest.mark.slow
+@needs_shared
+@pytest.mark.parametrize(
+    ("options", "bounds"),
+    [
+        ([], {"hit_at_3": 0.94, "recall": 0.77, "precision": 0.8, "false_fire": 0.05}),
+        (["--tier", "2", "--no-search"], {"recall": 0.5, "precision": 0.75, "false_fire": 0.08}),
+    ],
+    ids=["tier 1", "tier 2"],
+)
+def test_the_public_projects_through_the_real_hook(options, bounds):
+    figures = json.loads(python(SHARED / "recall/score.py", *options))
+
+    assert figures["tier"] == (2 if options else 1)
+    assert_reaches(figures, **bounds, stale=0, calibration_error=0.1, max_tokens=40)
+
+
+@pytest.mark.slow
+@needs_shared
+def test_fitting_again_gives_the_shipped_weights():
+    assert "Reproduced" in python("-m", "benchmarks.recall.fit", SHARED / "recall", "--check")
