@@ -11,7 +11,7 @@ from importlib import import_module
 import typer
 
 from mama.cli import commands
-from mama.cli.app import app
+from mama.cli.app import HEADINGS, app
 from mama.cli.output import warn
 from mama.errors import MamaError
 from mama.home import Home
@@ -21,6 +21,8 @@ def with_commands() -> typer.Typer:
     """Each module of `commands` adds its own to the app."""
     for module in pkgutil.iter_modules(commands.__path__):
         import_module(f"{commands.__name__}.{module.name}")
+    # Help lists the headings in the order of their first commands.
+    app.registered_commands.sort(key=lambda command: HEADINGS.index(command.rich_help_panel or ""))
     return app
 
 

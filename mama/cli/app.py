@@ -22,6 +22,7 @@ HINTS = "Hints"
 HISTORY = "History"
 SHARING = "Import and sharing"
 CARE = "Set-up and care"
+HEADINGS = (RECORDS, HINTS, HISTORY, SHARING, CARE)
 
 app = typer.Typer(
     no_args_is_help=True,
