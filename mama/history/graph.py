@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from mama.records import Link, created
-from mama.store.store import Row
+from mama.records import LINK_TYPES, Link, created
+from mama.store.store import Row, placeholders
 from mama.store.view import View
 
 # Links that say "this came of that", so they can form no cycle.
@@ -49,6 +49,20 @@ class Graph:
         targets = ((link, self._target(row, link)) for link in links.values())
         edges = (Edge(row, link, older) for link, older in targets if older)
         return sorted(edges, key=lambda edge: (created(edge.older.record), edge.older.key))
+
+    def edges_to(self, row: Row, types: Sequence[str] = LINK_TYPES) -> Iterator[Edge]:
+        """The stated links of these types to this record, from visible ones."""
+        view = self._view
+        linking = view.store.db.execute(
+            f"SELECT project, from_id FROM links WHERE project IN ({placeholders(view.projects)}) "
+            f"AND to_id = ? AND type IN ({placeholders(types)})",
+            (*view.projects, row.record.id, *types),
+        )
+        for name in dict.fromkeys(linking):
+            newer = view.store.row(*name)
+            for edge in self.edges(newer) if newer and view.is_visible(newer) else ():
+                if edge.older.key == row.key and edge.link.type in types and not edge.link.inferred:
+                    yield edge
 
     def causes(self, row: Row) -> list[Edge]:
         if row.key not in self._causes:

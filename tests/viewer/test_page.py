@@ -1,5 +1,8 @@
 """Each thing that a person does in the page, in real Chromium, checked against the store."""
 
+import random
+from itertools import combinations
+
 import pytest
 
 from mama import editing, viewing
@@ -104,7 +107,49 @@ def test_the_graph_puts_causes_above_and_opens_a_record(page, put):
     page.locator("#pane").get_by_role("link", name="Graph").click()
 
     expect(topics(page)).to_have_text(["outage", "redis", "postgres"])
-    assert sorted(page.locator(".edge text").all_text_contents()) == ["caused by", "supersedes"]
+    assert sorted(page.locator("text.edge").all_text_contents()) == ["caused by", "supersedes"]
+    tops = [node.bounding_box()["y"] for node in page.locator(".node").all()]
+    assert tops == sorted(set(tops))
+    page.get_by_role("link", name="Whole project").click()
+    expect(page.locator(".node")).to_have_count(5)
+
+
+@pytest.mark.parametrize("links_each", [1, 3])
+def test_nothing_in_a_tangled_graph_covers_anything_else(page, served, put, links_each):
+    rng, names = random.Random(links_each), [f"r{number}" for number in range(40)]
+    with served.workspace.store.transaction():
+        for name in names:  # Any other may be the target, so there are cycles.
+            types = rng.sample(("builds_on", "debates", "synthesizes"), links_each)
+            others = [other for other in names if other != name]
+            put(name, links=tuple(Link(each, rng.choice(others)) for each in types))
+    page.goto("#view=graph")
+    expect(page.locator(".node")).to_have_count(len(names))
+
+    shapes = page.locator(".node, text.edge").evaluate_all(
+        "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    )
+
+    def overlap(a, b):
+        ends = (("left", "right"), ("top", "bottom"))
+        return all(a[low] < b[high] and b[low] < a[high] for low, high in ends)
+
+    assert len(shapes) > len(names) * links_each
+    assert [pair for pair in combinations(shapes, 2) if overlap(*pair)] == []
+
+
+def test_a_record_is_closed_and_the_back_button_reopens_it(page, put):
+    put("queue")
+    page.goto("")
+    topics(page).click()
+    page.get_by_role("link", name="Hints").click()
+    expect(page.locator("#pane")).to_be_hidden()
+
+    page.go_back()
+    expect(page.locator("#pane .topic")).to_have_text("queue")
+    press(page, "Close")
+
+    expect(page.locator("#pane")).to_be_hidden()
+    expect(page.locator("#list .row")).to_be_focused()
 
 
 def test_an_edit_is_saved_and_undone(page, served, put):
@@ -121,6 +166,18 @@ def test_an_edit_is_saved_and_undone(page, served, put):
     after = standing(served, "queue")
     assert (after.reasoning, after.rejected) == ("New", ("Redis", "Kafka"))
     undo(page)
+    assert standing(served, "queue") == before
+
+
+def test_a_cancelled_edit_changes_nothing(page, served, put):
+    before = put("queue", reasoning="Old")
+    page.goto("#id=queue")
+    press(page, "Edit")
+    page.get_by_label("Why").fill("New")
+
+    press(page, "Cancel")
+
+    expect(page.locator("#editor")).to_be_hidden()
     assert standing(served, "queue") == before
 
 
@@ -191,8 +248,9 @@ def test_captures_are_accepted_or_dropped_and_both_are_undone(page, served, put)
 @pytest.mark.parametrize("link", ["supersedes cents", "conflicts_with decimal"])
 def test_a_conflict_is_settled_and_reopened(page, served, put, link):
     put("cents"), put("decimal", link="supersedes cents")
-    chosen = put("money", link=link)
+    chosen = put("money", link=link, reasoning="It carries the currency")
     page.goto("#view=review")
+    expect(page.locator(".choice .reason")).to_have_text(["It carries the currency"])
 
     page.locator('.choice:has([data-id="money"]) button').click()
 
@@ -222,7 +280,7 @@ def test_the_keyboard_alone_finds_opens_edits_and_undoes(page, served, put):
     expect(topics(page)).to_have_count(3)
     keys = page.keyboard
 
-    keys.press("/"), keys.type("postg")
+    keys.press("/"), keys.type("ostgr")
     expect(topics(page)).to_have_text(["queue_b", "queue_a"])
     keys.press("ArrowDown"), keys.press("j")
     expect(page.locator("#pane h1")).to_have_text("Postgres one")
@@ -270,6 +328,8 @@ def test_it_follows_the_dark_setting_and_fits_a_phone(page, put):
 
     expect(page.locator("#list")).to_be_hidden()
     assert not page.evaluate(overflows)
+    page.keyboard.press("/")
+    expect(page.get_by_role("searchbox")).to_be_focused()
 
 
 def test_an_open_page_keeps_the_viewer_and_says_when_it_has_stopped(_browser, tier2):

@@ -89,7 +89,7 @@ def in_full(workspace: Workspace, name: str) -> Json:
         "record": record.to_dict(),
         "trashed": is_trashed,
         "muted": record.topic in muted_topics(workspace),
-        "use": vars(use := usage.of_row(view, row)) | {"tier": use.tier},
+        "use": vars(usage.of_row(view, row)),
         "history": [card(step.record) for step in steps[first:end]],
         "earlier": first,
         "later": max(len(steps) - end, 0),

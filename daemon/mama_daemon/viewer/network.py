@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from mama.history import telling
 from mama.history.graph import Edge, Graph
-from mama.store.store import Row, placeholders
+from mama.store.store import Row
 from mama.store.view import View
 from mama_daemon.viewer.browsing import Json, card
 
@@ -40,29 +40,23 @@ def _spread(view: View, graph: Graph, starts: Iterable[Row]) -> Iterator[Row]:
     """Breadth first from each start, along links in both directions. Lone records are skipped."""
     seen: set[int] = set()
     for start in starts:
-        if start.key in seen or not _neighbours(view, graph, start):
+        if start.key in seen or not any(_neighbours(view, graph, start)):
             continue
         seen.add(start.key)
+        yield start
         waiting = [start]
         for row in waiting:
-            yield row
             for other in _neighbours(view, graph, row):
                 if other.key not in seen:
                     seen.add(other.key)
                     waiting.append(other)
+                    yield other
 
 
-def _neighbours(view: View, graph: Graph, row: Row) -> list[Row]:
-    query = f"SELECT project, from_id FROM links WHERE project IN ({placeholders(view.projects)})"
-    linking = view.store.db.execute(f"{query} AND to_id = ?", (*view.projects, row.record.id))
-    newer = (view.store.row(*name) for name in dict.fromkeys(linking))
-    return [edge.older for edge in _stated(view, graph, row)] + [
-        other
-        for other in newer
-        if other
-        and view.is_visible(other)
-        and any(edge.older.key == row.key for edge in _stated(view, graph, other))
-    ]
+def _neighbours(view: View, graph: Graph, row: Row) -> Iterator[Row]:
+    """One at a time, as thousands of records may link to one."""
+    yield from (edge.older for edge in _stated(view, graph, row))
+    yield from (edge.newer for edge in graph.edges_to(row))
 
 
 def _stated(view: View, graph: Graph, row: Row) -> list[Edge]:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
+import statistics
 import time
 
 from mama import daemon_client, review
 from mama import status as reporting
 from mama.history import accesses
+from mama.install.fixes import with_runnable_commands
 from mama.install.runtime import mama_command
 from mama.recall.hints import advise
 from mama.recall.mute import muted_topics
 from mama.records import Record
 from mama.store.store import Row
 from mama.store.view import View
-from mama.text import printable
+from mama.text import printable, shorten
 from mama.workspace import Workspace
 from mama_daemon.viewer.browsing import Json, card
 
@@ -46,9 +48,13 @@ def status(workspace: Workspace) -> Json:
         started = time.perf_counter()
         advise(workspace, _TIMED_PROMPT)
         timings.append(time.perf_counter() - started)
-    shown = ("tier", "cause", "pending", "model", "hooks")
-    median = round(1000 * sorted(timings)[1])
-    return {**{name: getattr(report, name) for name in shown}, "milliseconds": median}
+    return {
+        "tier": report.tier,
+        "cause": with_runnable_commands(report.cause),
+        "pending": report.pending,
+        "hooks": report.hooks,
+        "milliseconds": round(1000 * statistics.median(timings)),
+    }
 
 
 def hints(workspace: Workspace) -> Json:
@@ -61,9 +67,13 @@ def hints(workspace: Workspace) -> Json:
 
 def to_review(workspace: Workspace) -> Json:
     return {
-        "captures": [card(record) for record in review.waiting(workspace)],
-        "conflicts": [[card(side) for side in sides] for sides in _conflicts(workspace.view)],
+        "captures": [_to_judge(record) for record in review.waiting(workspace)],
+        "conflicts": [list(map(_to_judge, sides)) for sides in _conflicts(workspace.view)],
     }
+
+
+def _to_judge(record: Record) -> Json:
+    return {**card(record), "reasoning": shorten(record.reasoning, 240), "author": record.author}
 
 
 def _conflicts(view: View) -> list[list[Record]]:

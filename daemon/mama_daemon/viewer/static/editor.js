@@ -41,6 +41,7 @@ const FIELDS = [
   ["outcome", "Outcome", choice(["", "success", "partial", "failed"]), "third"],
   ["importance", "Importance", fraction, "third"],
   ["outcome_reason", "Reason for the outcome", text(1)],
+  ["applies_when", "Applies when (one a line)", lines],
   ["tags", "Tags (one a line)", lines, "half"],
   ["files", "Files (one a line)", lines, "half"],
 ];

@@ -17,14 +17,15 @@ export async function showHealth() {
   const method = tier === 1 ? "Meaning and keywords" : "Keywords only";
   byId("health").className = tier === 1 && hooks ? "well" : "degraded";
   fill(byId("health"), html("b", {}, `Tier ${tier}`), hooks ? `${milliseconds} ms` : "hooks off");
+  const backlog = pending > 0 && `${countOf(pending, "record")} not yet embedded`;
   fill(
     tiles,
-    tile("Recall", `Tier ${tier}`, cause ? `${method}: ${cause}` : method),
+    tile("Recall", `Tier ${tier}`, [method, cause || backlog].filter(Boolean).join(": ")),
     tile("Latency", `${milliseconds} ms`, "To look up a sample prompt, just now"),
     tile(
       "Hooks",
       hooks ? "On" : "Off",
-      pending ? `${countOf(pending, "record")} not yet embedded` : "Every record is embedded",
+      hooks ? "Claude gets hints in this project" : "Claude gets no hints in this project",
     ),
   );
   return tier;

@@ -19,8 +19,18 @@ function leave() {
   else if (place().query) slideTo({ query: "" });
 }
 
+function startSearch() {
+  if (!byId("search").offsetParent) {
+    // In a narrow window, the record covers it.
+    byId("pane").hidden = true;
+    slideTo({ id: "" });
+  }
+  byId("search").focus();
+  byId("search").select();
+}
+
 const COMMANDS = {
-  "/": () => byId("search").select(),
+  "/": startSearch,
   j: () => move(1),
   k: () => move(-1),
   e: () => byId("pane").querySelector('[data-key="Edit"]')?.click(),

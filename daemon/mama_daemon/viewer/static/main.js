@@ -62,7 +62,10 @@ async function draw(isStale = false) {
 async function drawList(options, isNew) {
   const view = options.query?.trim() ? results : (VIEWS.get(options.view) ?? timeline);
   await fillList(() => view(options, summary));
-  if (isNew) list.scrollTop = 0;
+  if (!isNew) return;
+  list.scrollTop = 0;
+  for (const family of list.querySelectorAll(".family"))
+    family.scrollLeft = (family.scrollWidth - family.clientWidth) / 2;
 }
 
 async function drawPane(id, previous) {
@@ -72,7 +75,7 @@ async function drawPane(id, previous) {
   if (id !== previous) pane.scrollTop = 0;
   // Focus must not be lost with the control that held it, nor stay in a list that is covered.
   if (pane.hidden) {
-    if (previous) list.querySelector(`[data-id="${CSS.escape(previous)}"]`)?.focus();
+    if (hadFocus && previous) list.querySelector(`[data-id="${CSS.escape(previous)}"]`)?.focus();
   } else if ((hadFocus || !list.offsetParent) && !pane.contains(document.activeElement)) {
     pane.focus();
   }
@@ -94,6 +97,7 @@ async function repeat(work, gapAfter) {
 }
 
 let typing;
+search.before(icon("search"));
 search.value = place().query ?? "";
 search.addEventListener("input", () => {
   clearTimeout(typing);

@@ -28,24 +28,21 @@ export async function recordPane(id) {
     "button",
     {
       type: "button",
-      class: "plain end",
+      class: "plain close",
       "aria-label": "Close",
       onclick: () => slideTo({ id: "" }),
     },
     icon("close"),
   );
   const shown = await get("record", { id }).catch((error) => ({ error }));
-  if (shown.error)
-    return [
-      html("div", { class: "buttons" }, close),
-      html("p", { class: "error" }, shown.error.message),
-    ];
+  if (shown.error) return [close, html("p", { class: "error" }, shown.error.message)];
   const { record } = shown;
   const isLong = record.decision.length > HEADLINE_LENGTH;
   return html(
     "article",
     {},
-    html("div", { class: "buttons" }, controls(shown), close),
+    close,
+    html("div", { class: "buttons" }, controls(shown)),
     html(
       "div",
       { class: "row-head" },
@@ -117,7 +114,6 @@ function history({ id, history: steps, earlier, later }) {
 }
 
 function facts({ record, created, use, links }) {
-  const lastRead = use.last_read ? `, last ${ago(use.last_read)}` : "";
   const rows = [
     ...links.map((link) => [link.relation, recordLink(link.id, {}, link.topic)]),
     ["Date", dayOf(created)],
@@ -126,7 +122,7 @@ function facts({ record, created, use, links }) {
     ["Files", record.files.join(", ")],
     ["Tags", record.tags.join(", ")],
     ["Importance", String(record.importance)],
-    ["Use", `${countOf(use.reads, "read")}${lastRead}`],
+    ["Reads", use.reads > 0 ? `${use.reads}, the last ${ago(use.last_read)}` : "None yet"],
     ["Id", html("code", {}, record.id)],
   ];
   const stated = rows.filter(([, value]) => value);

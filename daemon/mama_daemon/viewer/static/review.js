@@ -4,9 +4,15 @@ import { actionButton } from "./actions.js";
 import { get } from "./api.js";
 import { html } from "./dom.js";
 import { empty, group, heading, recordRow } from "./parts.js";
+import { ago } from "./words.js";
 
-const withChoices = (card, ...buttons) =>
-  html("div", { class: "choice" }, recordRow(card), html("div", { class: "buttons" }, buttons));
+/** Two sides may differ only in their reasons, or in who wrote them. */
+function withChoices(card, ...buttons) {
+  const row = recordRow(card, [card.author, ago(card.created)].filter(Boolean).join(", "));
+  if (card.reasoning)
+    row.append(html("span", { class: "row-text reason", dir: "auto" }, card.reasoning));
+  return html("div", { class: "choice" }, row, html("div", { class: "buttons" }, buttons));
+}
 
 const conflict = (sides) =>
   html(

@@ -51,7 +51,7 @@ export async function timeline({ scope }, summary) {
   return [
     heading(
       "Timeline",
-      note(countOf(summary.records, "record")),
+      note(`${countOf(summary.records, "record")} in all`),
       html("div", { class: "tabs" }, tab("Current", undefined), tab("All", "all")),
     ),
     list || empty("timeline", "Nothing is current", "Choose All to see the other records."),
