@@ -27,6 +27,8 @@ def with_dependencies(view: View, record: Record) -> Record:
         Link("depends_on", old.id, weight=round(1 - (now - created(old)) / HOUR, 3), inferred=True)
         for old in recent
         if old.project == record.project
+        # Wake's tools file several projects' contexts in one of ours.
+        and old.details.get("project") == record.details.get("project")
         and old.id not in linked
         and created(old) <= now
         and not (old.source or old.private or old.status == "unconfirmed")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mama import tokens
@@ -23,20 +23,10 @@ class Pack:
     left_out: int  # Matches that there was no room for. A record is never cut.
 
 
-def pack(
-    workspace: Workspace,
-    query: str,
-    *,
-    max_lines: int = 40,
-    max_tokens: int = 0,
-    wanted: Callable[[Record], bool] = lambda record: True,
-) -> Pack:
+def pack(workspace: Workspace, query: str, *, max_lines: int = 40, max_tokens: int = 0) -> Pack:
     """Both budgets cover the whole text, legend included; 0 is no limit."""
     found = search(workspace, query, limit=MAX_RESULTS)
-    results, weaker = (
-        [match.record for match in matches if wanted(match.record)]
-        for matches in (found.results, found.weaker)
-    )
+    results, weaker = ([match.record for match in each] for each in (found.results, found.weaker))
     return pack_records(results, weaker, max_lines=max_lines, max_tokens=max_tokens)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from mama.history import usage
 from mama.history.usage import Use
@@ -26,10 +25,6 @@ class Prediction:
     use: Use
     score: float  # 40% recency, 30% causal strength, 30% frequency.
     reasons: Sequence[str]
-
-    def to_dict(self) -> dict[str, Any]:
-        figures = {"prediction": round(self.score, 4), "reasons": list(self.reasons)}
-        return {**self.record.to_dict(), **self.use.to_dict(), **figures}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from mama.history import accesses
@@ -12,6 +12,9 @@ from mama.records import Link, Record
 from mama.store.store import Row
 from mama.store.view import View
 from mama.workspace import Workspace
+
+# The newer record holds such a link, but whoever asks about the older one must hear of it.
+_DISPUTED = {"contradicts": "contradicted_by", "debates": "debated_by"}
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,9 @@ def story_of(view: View, subject: Row) -> Story:
         # Nearly every record has guessed dependencies: all of them would bury the chain.
         edges = (e for e in graph.edges(row) if row.key == subject.key or not e.link.inferred)
         links = [(e.link, as_it_stands(e.older)) for e in edges if view.is_visible(e.older)]
+        for edge in graph.edges_to(row, tuple(_DISPUTED)) if row.key == subject.key else ():
+            turned = replace(edge.link, type=_DISPUTED[edge.link.type], to=edge.newer.record.id)
+            links.append((turned, as_it_stands(edge.newer)))
         return Step(as_it_stands(row), links)
 
     steps = [step(row) for row in ordered.rows if row.key in wanted and view.is_visible(row)]

@@ -150,6 +150,19 @@ def test_the_score_blends_recency_causes_and_frequency():
     assert (unread.score, unread.reasons) == (pytest.approx(0.1), ["baseline_prediction"])
 
 
+def test_predict_gives_each_records_tier_reads_and_score(tier2, put, log_read):
+    put("idle", days=60), put("busy", days=60)
+    log_read("busy", 0.5), log_read("busy", 2)
+
+    busy, idle = tier2.json("predict")["results"]
+    [faded] = tier2.json("predict", "idle")["results"]
+
+    assert (busy["id"], busy["tier"], busy["reads"]) == ("busy", "recent", 2)
+    assert (idle["tier"], idle["last_read"]) == ("expired", None)
+    assert faded["score"] == pytest.approx(0.25, abs=0.01)
+    assert "busy [busy] recent · 2 reads, last 12 hours ago" in tier2.run("predict").stdout
+
+
 def test_relevance_halves_in_thirty_idle_days_and_a_read_restores_it(workspace, put, log_read):
     put("idle", days=30), put("read", days=300), put("replaced", days=1, superseded_by="idle")
     log_read("read")

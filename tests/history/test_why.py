@@ -75,6 +75,15 @@ def test_a_supersession_stated_on_the_older_record_is_followed(workspace, put):
     assert chain(workspace, "old") == chain(workspace, "new") == ["old", "new"]
 
 
+def test_a_record_that_a_later_one_contradicts_says_so(workspace, put):
+    put("a", days=2), put("b", days=1, contradicts="a"), put("c", builds_on="a")
+
+    told = story.why(workspace, "a")
+
+    assert [record.id for record in told.chain] == ["a"]
+    assert telling.for_model(told).endswith('"Decision a"\n contradicted by b [b]')
+
+
 def test_a_deleted_cause_is_passed_over_and_its_own_causes_stay(workspace, put):
     put("a", days=3, project=GLOBAL)
     put("b", days=2, caused_by="a", decision="A secret")

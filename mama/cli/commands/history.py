@@ -1,4 +1,4 @@
-"""why, stats, validate, optimize, patterns, pack"""
+"""why, stats, validate, optimize, predict, patterns, pack"""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from mama import editing
+from mama import editing, times
 from mama.cli.app import HISTORY, AsJson, Name, app, current_workspace
 from mama.cli.output import print_json, print_summary, say, title, warn
 from mama.errors import InvalidInput
@@ -69,12 +69,15 @@ def stats(as_json: AsJson = False) -> None:
         "Kinds": _listed(counted.kinds),
         "Statuses": _listed(counted.statuses),
         "Outcomes": _listed(counted.outcomes),
-        "Made by": _listed(counted.actions),
+        "Actions": _listed(counted.actions),
         "Last used": _listed(counted.tiers),
-        "Causes": f"{count_of(chains.root_causes, 'root cause')} of "
-        f"{count_of(chains.with_causes, 'record')}",
-        "Chains": f"{chains.average_chain:g} steps on average, {chains.longest_chain:,} at most",
     }
+    if chains.with_causes:
+        caused = count_of(chains.with_causes, "record")
+        lines["Causes"] = f"{count_of(chains.root_causes, 'root cause')} led to {caused}"
+        lines["Chains"] = (
+            f"{chains.average_chain:g} steps on average, {chains.longest_chain:,} at most"
+        )
     say("\n".join(f"{name:<12}{text}" for name, text in lines.items() if text))
 
 
@@ -124,6 +127,36 @@ def optimize(
     if removal.backup:
         undo = f"`mama undelete ID` brings one back. The backup is {removal.backup}"
         say(with_runnable_commands(undo))
+
+
+@app.command(rich_help_panel=HISTORY)
+def predict(
+    query: Annotated[str, typer.Argument(help="Rank its matches, by fading relevance.")] = "",
+    limit: Annotated[int, typer.Option(min=0, help="0 is no limit.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Rank records by how likely they are to be wanted again, with their tiers and reads."""
+    from mama.history import prediction
+
+    with current_workspace() as workspace:
+        ranked = (
+            prediction.with_decay(workspace, query, limit=limit)
+            if query.strip()
+            else prediction.predictions(workspace.view)[: limit or None]
+        )
+    if as_json:
+        rows = [
+            {**r.record.to_dict(), **r.use.to_dict(), "score": round(r.score, 4)} for r in ranked
+        ]
+        print_json({"results": rows})
+        return
+    for each in ranked:
+        use = each.use
+        last = f", last {times.long_age(use.idle)}" * bool(use.reads)
+        about = f"{use.tier} · {count_of(use.reads, 'read')}{last}"
+        typer.echo(f"{each.score:.2f} {title(each.record)} {about}")
+    if not ranked:
+        say("No record matches." if query.strip() else "This project has no records yet.")
 
 
 @app.command("patterns", rich_help_panel=HISTORY)

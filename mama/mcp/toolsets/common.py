@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import math
 import re
+from dataclasses import replace
 
 from mama import times
 from mama.errors import InvalidInput
 from mama.formats import dates
 from mama.formats.reading import topic_from
-from mama.recall.search import MAX_RESULTS, Found, search
+from mama.recall.matches import Match, confirmed_first
+from mama.recall.search import MAX_RESULTS, Found, listing, search
+from mama.records import Record
 from mama.redaction import redact
+from mama.store.terms import terms
 from mama.workspace import Workspace
 
 # Of one field of one record in a list of results.
 MAX_SHOWN = 4000
+LEAST_RELEVANCE = 0.15
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -32,6 +37,31 @@ def search_all(
 ) -> Found:
     """Every match, so that a filter comes before the limit."""
     return search(workspace, query, limit=MAX_RESULTS, kinds=kinds, threshold=threshold)
+
+
+def search_related(workspace: Workspace, query: str, kinds: tuple[str, ...]) -> Found:
+    """For results that cannot be marked as weaker: all that bears on the query, and no padding.
+
+    With no query, it gives the newest of every kind.
+    """
+    found = search_all(workspace, query, kinds, threshold=0)
+    if not query.strip():
+        newest = listing(workspace, limit=MAX_RESULTS, kinds=kinds)
+        return replace(found, results=[Match(record, 1.0) for record in newest])
+    asked, floor = set(terms(query)), workspace.settings.similarity_threshold
+    weaker = (
+        match
+        for match in sorted(found.results, key=lambda match: -match.relevance)
+        if match.relevance < floor
+        and (match.relevance >= LEAST_RELEVANCE or not asked.isdisjoint(_words_of(match.record)))
+    )
+    strong = [match for match in found.results if match.relevance >= floor]
+    return replace(found, results=strong, weaker=confirmed_first(weaker))
+
+
+def _words_of(record: Record) -> list[str]:
+    parts = (record.topic, record.decision, record.reasoning, *record.rejected, *record.tags)
+    return terms(" ".join(parts)[:MAX_SHOWN])
 
 
 def moment(text: str, name: str) -> str:

@@ -9,7 +9,8 @@ from mama.formats import ucmf
 from mama.history import accesses, packing, pruning
 from mama.mcp.schema import Arguments, fields, flag, integer, number, text, texts
 from mama.mcp.tools import Answer, Effect, Toolset
-from mama.mcp.toolsets.common import bounded, invented_topic, search_all
+from mama.mcp.toolsets.common import bounded, invented_topic, search_related
+from mama.recall.matches import Match
 from mama.records import KINDS, Record, labels
 from mama.workspace import Workspace
 
@@ -54,9 +55,7 @@ def save_memory(workspace: Workspace, given: Arguments) -> Answer:
     fields(_KEYWORDS, {**_CATEGORIES, "limit": integer(1, 100, default=10)}),
 )
 def retrieve_memories(workspace: Workspace, given: Arguments) -> Answer:
-    found = search_all(workspace, _query(given), KINDS)
-    matches = [m for m in (*found.results, *found.weaker) if _is_wanted(m.record, given)]
-    matches = matches[: given["limit"]]
+    matches = _found(workspace, given)[: given["limit"]]
     accesses.note(workspace, "searched", [(m.record, m.relevance) for m in matches[:1]])
     memories = [{**_memory(m.record), "relevance": round(m.relevance, 4)} for m in matches]
     return {"count": len(memories), "memories": memories}
@@ -68,13 +67,9 @@ def retrieve_memories(workspace: Workspace, given: Arguments) -> Answer:
     fields(_KEYWORDS, {**_CATEGORIES, "max_lines": integer(1, 1000, default=40)}),
 )
 def pack_context(workspace: Workspace, given: Arguments) -> Answer:
-    return packing.pack(
-        workspace,
-        _query(given),
-        max_lines=given["max_lines"] + 1,  # The legend is not one of HKC's lines.
-        max_tokens=_PACK_TOKENS,
-        wanted=lambda record: _is_wanted(record, given),
-    ).text
+    records = [match.record for match in _found(workspace, given)]
+    lines = given["max_lines"] + 1  # The legend is not one of HKC's lines.
+    return packing.pack_records(records, max_lines=lines, max_tokens=_PACK_TOKENS).text
 
 
 @TOOLSET.tool(Effect.READS, "Count the memories of each type.", fields())
@@ -99,8 +94,11 @@ def optimize_memories(workspace: Workspace, given: Arguments) -> Answer:
     }
 
 
-def _query(given: Arguments) -> str:
-    return " ".join(given["context_keywords"])
+def _found(workspace: Workspace, given: Arguments) -> list[Match]:
+    found = search_related(workspace, " ".join(given["context_keywords"]), KINDS)
+    wanted = [_category(name) for name in given.get("categories", ())]
+    matches = (*found.results, *found.weaker)
+    return [match for match in matches if not wanted or _category_of(match.record) in wanted]
 
 
 def _category(name: str) -> str:
@@ -111,11 +109,6 @@ def _category(name: str) -> str:
 
 def _category_of(record: Record) -> str:
     return _category(str(record.details.get("category") or record.kind))
-
-
-def _is_wanted(record: Record, given: Arguments) -> bool:
-    wanted = [_category(name) for name in given.get("categories", ())]
-    return not wanted or _category_of(record) in wanted
 
 
 def _memory(record: Record) -> Arguments:
