@@ -5,13 +5,12 @@ The host gives a server 30 seconds to answer and remembers a failure, so waiting
 
 from __future__ import annotations
 
-import json
 import subprocess
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
-from typing import IO, BinaryIO
+from typing import BinaryIO
 
 from mama import daemon_control, log
 from mama.install import runtime
@@ -73,19 +72,16 @@ class StandIn:
             return None
 
     def _reply_to(self, line: str) -> None:
-        request: Json = {"id": None}
+        request: Json = {}
         try:
             request = stdio.parsed(line)
-            if "id" in request and "method" in request:
-                result = self._answer(str(request["method"]), request.get("params") or {})
-                _send(self._outgoing, id=request["id"], result=result)
+            if stdio.is_request(request):
+                result = self._answer(request["method"], request.get("params") or {})
+                stdio.send(self._outgoing, id=request["id"], result=result)
         except ProtocolError as error:
-            failure = {"code": error.code, "message": str(error)}
-            _send(self._outgoing, id=request["id"], error=failure)
+            stdio.refuse(self._outgoing, request, error)
 
-    def _answer(self, method: str, params: object) -> Json:
-        if not isinstance(params, dict):
-            raise ProtocolError(protocol.INVALID_PARAMS, "params must be an object.")
+    def _answer(self, method: str, params: Json) -> Json:
         if method == "initialize":
             return self._initialize(params)
         if method == "ping":
@@ -95,7 +91,7 @@ class StandIn:
         result = self._service.answer(method, call)
         if (entry := call.logged) and self._client.may_hear(entry, self._client.level):
             message = {"level": entry.level, "logger": protocol.NAME, "data": entry.data}
-            _send(self._outgoing, method="notifications/message", params=message)
+            stdio.send(self._outgoing, method="notifications/message", params=message)
         return result
 
     def _initialize(self, params: Json) -> Json:
@@ -121,7 +117,7 @@ class _RealServer:
         deadline.start()
         try:
             self._ask("initialize", handshake)
-            _send(self._requests, method="notifications/initialized")
+            stdio.send(self._requests, method="notifications/initialized")
             if level:
                 self._ask("logging/setLevel", {"level": level})
         except OSError:
@@ -146,13 +142,8 @@ class _RealServer:
                 self._requests.flush()
 
     def _ask(self, method: str, params: Json) -> None:
-        _send(self._requests, id=f"stand-in {method}", method=method, params=params)
+        stdio.send(self._requests, id=f"stand-in {method}", method=method, params=params)
         with suppress(ProtocolError):
             if "result" in stdio.parsed(self._replies.readline().decode(errors="replace")):
                 return
         raise ConnectionError(f"it did not accept {method}")
-
-
-def _send(stream: IO[bytes], **message: object) -> None:
-    stream.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
-    stream.flush()

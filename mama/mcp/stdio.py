@@ -8,10 +8,9 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
-from mama.mcp.protocol import INVALID_REQUEST, PARSE_ERROR, Json, ProtocolError
+from mama.mcp.protocol import INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR, Json, ProtocolError
 
 _LAST_REPLIES_SECONDS = 10
 # Any escape, so that an escaped backslash is never taken for the start of the next.
@@ -45,10 +44,34 @@ def parsed(line: str) -> Json:
     return message
 
 
+def is_request(message: Json) -> bool:
+    """Whether the message awaits an answer. Raises if it does, but is malformed."""
+    if "id" not in message or "method" not in message:
+        return False
+    if message.get("jsonrpc") != "2.0" or not isinstance(message["method"], str):
+        raise ProtocolError(INVALID_REQUEST, 'A request needs "jsonrpc": "2.0" and a method name.')
+    if type(message["id"]) not in (int, str):
+        raise ProtocolError(INVALID_REQUEST, "A request's id must be text or a whole number.")
+    if not isinstance(message.get("params", {}), (dict, type(None))):
+        raise ProtocolError(INVALID_PARAMS, "params must be an object.")
+    return True
+
+
+def send(stream: IO[bytes], **message: object) -> None:
+    stream.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+    stream.flush()
+
+
+def refuse(stream: IO[bytes], request: Json, error: ProtocolError) -> None:
+    known = request["id"] if type(request.get("id")) in (int, str) else None
+    send(stream, id=known, error={"code": error.code, "message": str(error)})
+
+
 class Wire:
     """Both ends as one text file, which ends only once the requests read from it are answered.
 
-    The SDK drops whatever is under way when its input ends, and that could be a save.
+    The SDK drops whatever is under way when its input ends, and that could be a save. It also
+    ignores a malformed request, whose sender would wait for ever.
     """
 
     def __init__(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
@@ -56,19 +79,20 @@ class Wire:
         self._outgoing = outgoing
         self._unanswered: set[str] = set()
         self._changed = threading.Condition()
+        self._writing = threading.Lock()
 
     def readline(self) -> str:
-        line = next(self._lines, "")
-        with self._changed, suppress(ProtocolError):
-            if not line:
-                self._changed.wait_for(lambda: not self._unanswered, _LAST_REPLIES_SECONDS)
-            elif "method" in (message := parsed(line)):
-                self._note_request(message)
-        return line
+        for line in self._lines:
+            if self._admits(line):
+                return line
+        with self._changed:
+            self._changed.wait_for(lambda: not self._unanswered, _LAST_REPLIES_SECONDS)
+        return ""
 
     def write(self, line: str) -> None:
-        self._outgoing.write(line.encode())
-        self._outgoing.flush()
+        with self._writing:
+            self._outgoing.write(line.encode())
+            self._outgoing.flush()
         with self._changed:
             self._unanswered.discard(str(parsed(line).get("id")))
             self._changed.notify()
@@ -76,9 +100,19 @@ class Wire:
     def flush(self) -> None:
         """Each write has done so."""
 
-    def _note_request(self, message: Json) -> None:
+    def _admits(self, line: str) -> bool:
+        message: Json = {}
+        try:
+            message = parsed(line)
+            awaits_answer = is_request(message)
+        except ProtocolError as error:
+            with self._writing:
+                refuse(self._outgoing, message, error)
+            return False
         params = message.get("params")
-        if type(message.get("id")) in (int, str):
-            self._unanswered.add(str(message["id"]))
-        elif message["method"] == "notifications/cancelled" and isinstance(params, dict):
-            self._unanswered.discard(str(params.get("requestId")))
+        with self._changed:
+            if awaits_answer:
+                self._unanswered.add(str(message["id"]))
+            elif message.get("method") == "notifications/cancelled" and isinstance(params, dict):
+                self._unanswered.discard(str(params.get("requestId")))
+        return True

@@ -7,8 +7,10 @@ import pytest
 
 from mama import editing, times
 from mama.mcp import toolsets
+from mama.mcp.service import Service
 from mama.records import Record, linked
 from tests.mcp_server import tours
+from tests.mcp_server.clients import Direct
 from tests.mcp_server.tours import CHAT, snapshot_id
 from tests.sandbox import bytes_under
 
@@ -77,6 +79,51 @@ def test_mama_reports_a_missing_argument_as_its_users_expect(direct):
     refused = direct("mama").call("save", type="decision", topic="t", decision="d")
 
     assert refused == {"success": False, "message": "The type decision needs: reasoning."}
+
+
+@pytest.mark.parametrize(("word", "count"), [("menu", 8), ("spaceship", 0)])
+def test_a_search_gives_all_that_has_its_word_and_nothing_unrelated(warm, monkeypatch, word, count):
+    monkeypatch.setenv("MAMA_HOME", warm.home.root)
+    mama, hkc, wake = (Direct(Service(name, str(warm.project))) for name in ("mama", "hkc", "wake"))
+    for step in range(8):
+        text = f"Step {step}: changed the parser, the cache, the menu and the login page"
+        wake.call("save_context", project="shop", content=text)
+
+    assert mama.call("search", query=word)["count"] == count
+    assert hkc.call("retrieve_memories", context_keywords=[word])["count"] == count
+    assert wake.call("search_context", query=word).count("\nID: ") == count
+
+
+def test_hkc_lists_a_category_without_keywords(direct):
+    hkc = direct("hkc")
+    for category in ("health", "goal"):
+        hkc.call("save_memory", memory_detail=f"A {category} fact", category=category, importance=1)
+    asked = {"context_keywords": [], "categories": ["health"]}
+
+    [memory] = hkc.call("retrieve_memories", **asked)["memories"]
+
+    assert memory["memory_detail"] == "A health fact"
+    assert hkc.call("pack_context", **asked).split("\n")[1].startswith(memory["id"])
+
+
+def test_mama_reads_a_topic_prefix_as_it_reads_a_topic(direct):
+    mama = direct("mama")
+    for topic in ("Auth/JWT tokens", "cache"):
+        mama.call("save", type="decision", topic=topic, decision="This", reasoning="That")
+
+    assert mama.call("search", topicPrefix="Auth/JWT")["count"] == 1
+
+
+def test_wake_infers_dependencies_within_a_project(direct, workspace):
+    wake = direct("wake")
+    direct().save("job_queue", "Use Postgres")
+
+    first, _, last = (
+        snapshot_id(wake.call("save_context", project=name, content=f"Step {step}"))
+        for step, name in enumerate(("shop", "blog", "shop"))
+    )
+
+    assert linked(workspace.view.find(last).record, "depends_on") == [first]
 
 
 def test_wake_keeps_its_projects_apart(direct):

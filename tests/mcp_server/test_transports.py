@@ -109,6 +109,26 @@ def test_piped_requests_are_all_answered_in_utf_8_and_nothing_else_is_printed(bo
     assert "banner" in done.stderr
 
 
+def test_a_malformed_request_is_answered_with_an_error(box):
+    sent = [
+        [request(1, "ping")],
+        {**request(2, "tools/call"), "params": ["save"]},
+        {"id": 3, "method": "ping"},
+        request(4, "ping"),
+    ]
+
+    done = box.run("mcp", input="\n".join(["{broken", *map(json.dumps, sent)]))
+
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(reply["id"], reply.get("error", {}).get("code")) for reply in replies] == [
+        (None, -32700),
+        (None, -32600),
+        (2, -32602),
+        (3, -32600),
+        (4, None),
+    ]
+
+
 def test_the_project_is_the_flags_then_the_hosts_then_the_working_folders(
     direct, monkeypatch, tmp_path
 ):

@@ -14,7 +14,7 @@ from typing import Any
 from mama import editing
 from mama.errors import InvalidInput, StoreError
 from mama.mcp.schema import Arguments
-from mama.mcp.toolsets.common import invented_topic, search_all
+from mama.mcp.toolsets.common import LEAST_RELEVANCE, invented_topic, search_all
 from mama.processes import Lock
 from mama.records import Record
 from mama.redaction import redact
@@ -29,7 +29,6 @@ Message = dict[str, Any]
 
 # Up to 800 characters, ending with a word where the script has spaces.
 _PASSAGE = re.compile(r"\S.{0,799}(?=\s|\Z)|\S.{0,799}", re.DOTALL)
-_LEAST_SCORE = 0.15
 
 
 @dataclass(frozen=True)
@@ -117,7 +116,7 @@ def search(workspace: Workspace, query: str, wanted: Callable[[Record], bool]) -
         replace(passage, relevance=relevance.pop(passage.record.id, 0.0))
         for passage in sorted(_by_words(passages, query), key=_order)
     )
-    return sorted((each for each in scored if each.score >= _LEAST_SCORE), key=_order)
+    return sorted((each for each in scored if each.score >= LEAST_RELEVANCE), key=_order)
 
 
 def _is_message(value: object) -> bool:

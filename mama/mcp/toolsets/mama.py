@@ -24,11 +24,10 @@ from mama.mcp.schema import (
 )
 from mama.mcp.tools import Answer, Effect, Toolset, error_code
 from mama.mcp.toolsets import conversations
-from mama.mcp.toolsets.common import bounded, moment, period, search_all
+from mama.mcp.toolsets.common import bounded, moment, period, search_all, search_related
 from mama.project import GLOBAL
 from mama.recall.matches import Match
-from mama.recall.search import listing
-from mama.records import KINDS, RULING_KINDS, Link, Record, created
+from mama.records import KINDS, RULING_KINDS, Link, Record, created, slug
 from mama.workspace import Workspace
 
 _UNUSED = "Accepted, with no effect"
@@ -105,16 +104,16 @@ def save(workspace: Workspace, given: Arguments) -> Answer:
 )
 def search(workspace: Workspace, given: Arguments) -> Answer:
     query, kinds = given.get("query", "").strip(), _KINDS_BY_TYPE[given.get("type", "all")]
-    if query:
-        found = search_all(workspace, query, kinds, given.get("threshold"))
-        reading.note_search(workspace, query, found)
-        is_strict = given.get("strict") or given.get("strictness") == "strict"
-        matches = [*found.results, *(() if is_strict or "threshold" in given else found.weaker)]
+    is_strict = "threshold" in given or given.get("strict") or given.get("strictness") == "strict"
+    if query and is_strict:
+        found = replace(search_all(workspace, query, kinds, given.get("threshold")), weaker=())
     else:
-        matches = [Match(record, 1.0) for record in listing(workspace, kinds=kinds)]
+        found = search_related(workspace, query, kinds)
+    reading.note_search(workspace, query, found)
+    matches = [*found.results, *found.weaker]
     if given.get("disableRecency"):
         matches.sort(key=lambda match: -match.relevance)
-    prefix = given.get("topicPrefix", "").lower()
+    prefix = slug(given.get("topicPrefix", ""))
     wanted = [match for match in matches if match.record.topic.startswith(prefix)]
     rows = [_match(match) for match in wanted[: given["limit"]]]
     return {"success": True, "query": query or None, "count": len(rows), "results": rows}

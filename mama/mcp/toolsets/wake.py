@@ -13,7 +13,7 @@ from mama.errors import InvalidInput
 from mama.history import accesses, patterns, prediction, pruning, statistics, story, telling
 from mama.mcp.schema import Arguments, anything, choice, fields, integer, number, text, texts
 from mama.mcp.tools import Effect, Toolset
-from mama.mcp.toolsets.common import invented_topic, search_all
+from mama.mcp.toolsets.common import invented_topic, search_related
 from mama.quoting import DATA_NOTICE, quote
 from mama.records import ACTIONS, Link, Record, labels
 from mama.store.store import Row
@@ -108,7 +108,7 @@ def load_context(workspace: Workspace, given: Arguments) -> str:
     Effect.READS, "Find contexts by their words and meaning.", fields({"query": text()}, _PROJECT)
 )
 def search_context(workspace: Workspace, given: Arguments) -> str:
-    found = search_all(_contexts(workspace, given), given["query"], _KINDS)
+    found = search_related(_contexts(workspace, given), given["query"], _KINDS)
     reading.note_search(workspace, given["query"], found)
     matches = (*found.results, *found.weaker)[:10]
     return _listed(given, [(m.record, f"Relevance: {m.relevance:.2f}") for m in matches])
