@@ -18,12 +18,12 @@ from mama import daemon_control
 from mama.errors import InvalidInput
 from mama.home import Home, write_atomically
 from mama.mcp import server
+from mama.mcp.protocol import MAX_MESSAGE_BYTES
 from mama.mcp.service import Service
 from mama.processes import Lock
 
 HOST = "127.0.0.1"
 PATH = "/mcp"
-MAX_BODY_BYTES = 16 << 20
 _MIN_TOKEN = 16
 
 
@@ -56,7 +56,7 @@ def application(service: Service, port: int, token: str) -> ASGIApp:
     app = server.build(service).streamable_http_app(
         streamable_http_path=PATH,
         transport_security=security,
-        max_request_body_size=MAX_BODY_BYTES,
+        max_request_body_size=MAX_MESSAGE_BYTES,
         max_sessions=server.MAX_CLIENTS,
     )
     return _guarded(app, token)

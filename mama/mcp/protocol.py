@@ -7,6 +7,7 @@ from typing import Any
 Json = dict[str, Any]
 
 NAME = "mama"
+MAX_MESSAGE_BYTES = 16 << 20
 
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600

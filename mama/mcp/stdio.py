@@ -10,9 +10,18 @@ import threading
 from collections.abc import Iterator
 from typing import IO, BinaryIO
 
-from mama.mcp.protocol import INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR, Json, ProtocolError
+from mama.mcp.protocol import (
+    INVALID_PARAMS,
+    INVALID_REQUEST,
+    MAX_MESSAGE_BYTES,
+    PARSE_ERROR,
+    Json,
+    ProtocolError,
+)
 
 _LAST_REPLIES_SECONDS = 10
+# Stands for a message that was dropped unread. It is no JSON, so no message can equal it.
+_TOO_LONG = "(too long)"
 # Any escape, so that an escaped backslash is never taken for the start of the next.
 _ESCAPE = re.compile(r"\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][0-9a-f]{2})|\\.", re.IGNORECASE)
 
@@ -29,12 +38,19 @@ def claim() -> tuple[BinaryIO, BinaryIO]:
 
 def lines(incoming: BinaryIO) -> Iterator[str]:
     """The client's messages, as UTF-8 in any locale, without the half emoji that parsers refuse."""
-    for raw in incoming:
-        if line := raw.decode("utf-8-sig", errors="replace").strip():
+    while raw := incoming.readline(MAX_MESSAGE_BYTES + 1):
+        if len(raw) > MAX_MESSAGE_BYTES:
+            while raw and not raw.endswith(b"\n"):
+                raw = incoming.readline(MAX_MESSAGE_BYTES)
+            yield _TOO_LONG
+        elif line := raw.decode("utf-8-sig", errors="replace").strip():
             yield _ESCAPE.sub(lambda escape: "" if escape[1] else escape[0], line)
 
 
 def parsed(line: str) -> Json:
+    if line == _TOO_LONG:
+        limit = f"A message may have {MAX_MESSAGE_BYTES >> 20} MB at most. Send less at a time."
+        raise ProtocolError(INVALID_REQUEST, limit)
     try:
         message = json.loads(line)
     except (ValueError, RecursionError):
