@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,9 +11,11 @@ from mama import editing, times
 from mama.cli.app import HISTORY, AsJson, Name, app, current_workspace
 from mama.cli.output import print_json, print_summary, say, title, warn
 from mama.errors import InvalidInput
-from mama.history import story, telling
 from mama.install.fixes import with_runnable_commands
 from mama.text import count_of, shorten
+
+if TYPE_CHECKING:
+    from mama.history.story import Step
 
 _TEXT_SHOWN = 300
 
@@ -25,6 +27,8 @@ def why(
     as_json: AsJson = False,
 ) -> None:
     """Tell how a record came about, from its root cause to today."""
+    from mama.history import story, telling
+
     if mermaid and as_json:
         raise InvalidInput("Give --mermaid or --json, not both.")
     with current_workspace(may_start_daemon=False) as workspace:
@@ -40,7 +44,9 @@ def why(
             _print_step(f"{number}. ".rjust(len(str(len(told.steps))) + 2), step)
 
 
-def _print_step(lead: str, step: story.Step) -> None:
+def _print_step(lead: str, step: Step) -> None:
+    from mama.history import telling
+
     record = step.record
     outcome = ": ".join(filter(None, (record.outcome, record.outcome_reason)))
     typer.echo(f"{lead}{title(record)} {typer.style(record.created_at[:10], dim=True)}")
