@@ -68,6 +68,7 @@ def _refuse_taken_topic(workspace: Workspace, record: Record, topic: str) -> Non
     for other in map(view.standing, view.named(topic)):
         if other.status == "accepted" and other.project == record.project:
             raise InvalidInput(
-                f"The topic {other.topic} belongs to [{other.id}]. Accept {record.id} under another "
-                f"topic; to replace it, then run `mama edit {record.id} --link supersedes:{other.id}`."
+                f"The topic {other.topic} belongs to [{other.id}], so nothing was changed. "
+                f"Accept {record.id} under another topic. If it replaces that decision, "
+                f"then run `mama edit {record.id} --link supersedes:{other.id}`."
             )

@@ -1,4 +1,4 @@
-"""Precision and recall of capture: `python benchmarks/capture/score_capture.py SET.jsonl [--misses]`.
+"""How well capture does: `python benchmarks/capture/score_capture.py SET.jsonl [--misses]`.
 
 A capture is right if its decision holds a `chosen` phrase of a labelled decision that no other
 capture has claimed. Every other capture, a second one of the same decision included, is wrong.

@@ -24,7 +24,8 @@ _MANIFESTS = (
     (r"pyproject\.toml", r'(?m)^\s+"([A-Za-z][\w.-]*)(?:\[[\w,-]+\])?",?\s*$'),
     (
         r"Cargo\.toml|pyproject\.toml|Pipfile",
-        r'(?m)^(?![\w-]*(?:version|edition|python|resolver) )([\w-]+) = (?:"[\^~=*]*\d|\{ ?version)',
+        r"(?m)^(?![\w-]*(?:version|edition|python|resolver) )"
+        r'([\w-]+) = (?:"[\^~=*]*\d|\{ ?version)',
     ),
     (r"go\.mod", r"([\w.-]+/[\w./-]+) v\d"),
     (r"Gemfile", r"""\bgem ["']([\w-]+)"""),
@@ -35,7 +36,8 @@ _MANIFESTS = (
     (r"(?:docker-)?compose[\w.-]*\.ya?ml", r"\bimage: [\"']?([\w./-]+)"),
 )
 _INSTALLS = re.compile(
-    r"(?m)(?:^|[;&|] *)(?:(?:npm|pnpm|yarn|bun) (?:add|install|i)|(?:python3? -m |uv )?pip3? install"
+    r"(?m)(?:^|[;&|] *)(?:(?:npm|pnpm|yarn|bun) (?:add|install|i)"
+    r"|(?:python3? -m |uv )?pip3? install"
     r"|(?:uv|poetry|pdm|cargo|bundle|flutter pub) add|go get|composer require|dotnet add package)"
     r" ([^;&|>\n]+)"
 )

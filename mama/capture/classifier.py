@@ -1,6 +1,6 @@
 """How likely a claim is to be a lasting decision: logistic regression over its words and cues.
 
-The weights are fitted by scripts/train_capture.py. Fit them again after changing a feature or cue.
+The weights are fitted by benchmarks/capture/train.py. Fit them again after changing a cue.
 """
 
 from __future__ import annotations
@@ -18,8 +18,11 @@ from mama.store.terms import STOP_WORDS, stem
 
 WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.txt")
 
-_CUES = ("HABIT", "STANDING", "GENERAL", "DESIGN", "FIGURE", "CONTRAST", "TEMPORARY", "FOR_NOW")
-_CUES += ("SMALL", "CHORE", "TROUBLE", "BACKGROUND", "HEDGE", "HEARSAY", "PAST", "POINTING")
+_CUES = (
+    *("HABIT", "STANDING", "GENERAL", "DESIGN", "FIGURE", "CONTRAST", "LASTING_REASON"),
+    *("TEMPORARY", "FOR_NOW", "SMALL", "CHORE", "TROUBLE", "BACKGROUND", "HEDGE", "HEARSAY"),
+    *("PAST", "POINTING"),
+)
 _FAULTS = ("TEMPORARY", "SMALL", "CHORE", "TROUBLE", "BACKGROUND", "HEARSAY")
 # "Invoices are immutable" is about all invoices; "the invoice is wrong" is about one.
 _GENERAL_SUBJECT = re.compile(
@@ -29,8 +32,8 @@ _GENERAL_SUBJECT = re.compile(
 
 
 def probability(claim: Claim) -> float:
-    weights = _weights()
-    odds = sum(weights.get(name, 0.0) * value for name, value in features(claim).items())
+    known = weights()
+    odds = sum(known.get(name, 0.0) * value for name, value in features(claim).items())
     return 1 / (1 + math.exp(-max(-30.0, odds)))
 
 
@@ -56,17 +59,20 @@ def features(claim: Claim) -> dict[str, float]:
         f"{claim.role}:form{claim.form}": True,
         f"{claim.role}:task": cues.TASK.starts(claim.text),
         f"{claim.role}:remarks": claim.remarks,
-        f"length{min(len(words) // 3, 4)}": True,
+        "fragment": len(words) < 3,
         "technology": is_technical,
         "name": names,
         "reason": claim.reason,
         "argued": gives_reason(claim.sentence),
         "explained": explained,
         "rejects": turned_down(claim.sentence),
-        "later clause": claim.lead_up,
+        "later clause": len(claim.lead_up.split()) > 2,
         "hearsay before": cues.HEARSAY.search(claim.lead_up),
         "ruling elsewhere": claim.rival_form > max(claim.form, 2),
         "asks next": claim.asks_next,
+        f"place{min(claim.place, 1)} firmness{firmness}": claim.role == "user" and claim.remarks,
+        "concludes": claim.lead_up.endswith("so "),
+        "leads to": f"{claim.text}, so " in claim.sentence,
     }
     return {
         **_spread((f"word:{word}" for word in words), 1.5),
@@ -94,7 +100,7 @@ def _words(text: str) -> list[str]:
 
 
 @cache
-def _weights() -> dict[str, float]:
+def weights() -> dict[str, float]:
     with open(WEIGHTS, encoding="utf-8") as file:
         rows = (line.rstrip("\n").split("\t") for line in file if not line.startswith("#"))
         return {name: float(weight) for name, weight in rows}

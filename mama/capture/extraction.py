@@ -7,8 +7,9 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import takewhile
 
-from mama.capture import cues, proposals, prose, reversals, rulings
+from mama.capture import cues, picks, proposals, prose, reversals, rulings, turns
 from mama.capture.names import names_in
 from mama.capture.statements import Candidate, distinct, is_question
 from mama.capture.topics import purpose, subject, topic_asked, topic_for
@@ -37,7 +38,12 @@ class Exchange:
     @cached_property
     def user_sentences(self) -> list[str]:
         lines = prose.before_paste(prose.own_lines(self.reply.text)) if self.reply else []
-        return prose.own_sentences(lines)[: prose.MAX_SENTENCES]
+        said = prose.own_sentences(lines)[: prose.MAX_SENTENCES]
+        return list(takewhile(lambda sentence: not _is_dictation(sentence), said))
+
+    @property
+    def asks_for_a_text(self) -> bool:
+        return bool(self.reply and _is_dictation(self.reply.text[:200]))
 
     @property
     def position(self) -> int:
@@ -70,6 +76,10 @@ def extract(
     return standing
 
 
+def _is_dictation(sentence: str) -> bool:
+    return bool(cues.DICTATION.search(turns.FILLER.strip(sentence)))
+
+
 def _exchanges(messages: Sequence[Message]) -> list[Exchange]:
     exchanges = [Exchange()]
     for message in messages:
@@ -98,8 +108,9 @@ def _after_reply(standing: list[Candidate], recent: list[Exchange]) -> list[Cand
         return standing
     turn = reversals.Turn(" ".join(reply[:6]), since=recent[max(0, len(recent) - 2)].position)
     is_revising = standing and standing[-1].position >= turn.since and reversals.is_signalled(turn)
+    is_expected = is_revising or _takes_up_an_answer(recent)
     stated = rulings.rulings(
-        reply, rulings.EXPECTED_THRESHOLD if is_revising else rulings.THRESHOLD
+        reply, rulings.EXPECTED_THRESHOLD if is_expected else rulings.THRESHOLD
     )
     found = reversals.new_figure(standing, reply) or _with_answer(stated, recent)
     found = found or reversals.bare_rival(standing, reply)
@@ -110,6 +121,14 @@ def _after_reply(standing: list[Candidate], recent: list[Exchange]) -> list[Cand
     return reversals.settle(standing, finished, turn)
 
 
+def _takes_up_an_answer(recent: list[Exchange]) -> bool:
+    """The user asked a question, and now orders something in the words of its answer."""
+    asked = recent[-2].user_sentences if len(recent) > 1 else []
+    opening = recent[-1].user_sentences[0]
+    shared = subject(opening) & subject(" ".join(recent[-1].assistant_lines))
+    return any(map(is_question, asked)) and len(shared) >= 2
+
+
 def _with_answer(stated: list[Candidate], recent: list[Exchange]) -> list[Candidate]:
     reply = recent[-1].user_sentences
     answer = _answer(recent)
@@ -117,7 +136,7 @@ def _with_answer(stated: list[Candidate], recent: list[Exchange]) -> list[Candid
         return stated
     # "Yes, use Vue" and the proposal that it answers are one decision.
     echoes = [ruling for ruling in stated if _echoes(ruling, answer, reply)]
-    if echoes and echoes[0].chosen:
+    if echoes and echoes[0].chosen and echoes[0].decision not in answer.reasoning:
         own = echoes[0]
         if reversals.are_rivals(own, answer):
             return stated
@@ -129,13 +148,15 @@ def _with_answer(stated: list[Candidate], recent: list[Exchange]) -> list[Candid
 def _answer(recent: list[Exchange]) -> Candidate | None:
     """The proposal or option that the last reply takes up."""
     reply = recent[-1].user_sentences
+    if len(recent) > 1 and recent[-2].asks_for_a_text:
+        return None
     is_assent = proposals.accepts(reply)
     for back, exchange in enumerate(reversed(recent)):
         if back and not any(map(is_question, exchange.user_sentences)):
             break
         lines = exchange.assistant_lines
         asked = _question_before(recent[: len(recent) - back])
-        found = proposals.pick(reply, lines, asked)
+        found = picks.pick(reply, lines, asked)
         if not found and is_assent:
             found = proposals.proposal(lines, _threshold(asked, reply))
         if not found and is_assent and not back and len(recent) > 1:
@@ -156,7 +177,8 @@ def _threshold(asked: str, reply: list[str]) -> float:
 def _question_before(recent: list[Exchange]) -> str:
     """The request for advice, if any, that the assistant's last turn answered."""
     said = recent[-2].user_sentences if len(recent) > 1 else []
-    return next((sentence for sentence in said if cues.ASKS_ADVICE.search(sentence)), "")
+    asking = (s for s in said if cues.ASKS_ADVICE.search(s) or (is_question(s) and " or " in s))
+    return next(asking, "")
 
 
 def _echoes(ruling: Candidate, answer: Candidate, reply: list[str]) -> bool:

@@ -10,8 +10,9 @@ from mama import times
 from mama.capture import transcript
 from mama.capture.extraction import extract
 from mama.capture.queue import MAX_WAITING, unconfirmed
+from mama.capture.rejections import turned_down
 from mama.capture.reversals import is_prohibition
-from mama.capture.statements import Candidate, choice_of, turned_down
+from mama.capture.statements import Candidate, choice_of
 from mama.capture.topics import subject
 from mama.conversation import Conversation
 from mama.recall import similar

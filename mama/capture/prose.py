@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from mama.capture import forms
+from mama.capture.table import Table
 from mama.redaction import redact
 from mama.text import printable
 from mama.wording import Phrases, sentences, unquoted
@@ -31,7 +33,11 @@ _INTRODUCES_PASTE = Phrases(r"""
     says?|said|wrote|writes|reads|sent|posted|pasted?|quote|excerpt|snippet|output|logs?|error
     e-?mail(?:ed)?|what \w+ \w+ \w+ed|message|comment|readme|article|blog|post|thread|ticket
     changelog|transcript|paragraph|translate|proofread|summari[sz]e|rephrase|reword|docs?|text
-    sentence|draft|example
+    sentence|draft|example|review|report|audit|letter|notes|slack|chat|issue|getting this
+""")
+_ASKS_ABOUT_A_TEXT = Table(r"""
+    (?:summari[sz]e|proofread|translate|explain) (?:this|these|the following)  # explain this
+    (?:from|in|see) (?:the|these|this) (?:\w+ )?(?:notes|thread|e-?mail|transcript)  # in the notes
 """)
 _QUOTATION = re.compile(r"""["“](?:[^\s"“”]+ ){3,}[^"“”]*["”]|`(?:[^\s`]+ ){4,}[^`]*`""")
 
@@ -55,8 +61,11 @@ def own_lines(text: str) -> list[str]:
 def before_paste(lines: list[str]) -> list[str]:
     """The lines up to one such as "The vendor wrote:", after which the words are not the user's."""
     for number, line in enumerate(lines):
-        if line.endswith(":") and _INTRODUCES_PASTE.search(line[-60:]):
+        is_introduction = line.endswith(":") and _INTRODUCES_PASTE.search(line[-60:])
+        if is_introduction and not forms.ANNOUNCEMENT.search(line):
             return lines[:number]
+        if _ASKS_ABOUT_A_TEXT.search(line[:200]):
+            return lines[: number + 1]
     return lines
 
 

@@ -20,7 +20,8 @@ def decisions_of(view: View, conversation: Conversation) -> list[Record]:
     rows = (row for row in map(view.by_id, dict.fromkeys(ids)) if row)
     heads = {head.key: head for row in rows for head in view.lineage(row).heads([row])}
     records = [view.standing(row) for row in heads.values() if row.record.kind in RULING_KINDS]
-    return sorted(records[::-1], key=lambda r: (r.status == "unconfirmed", -created(r)))
+    records.reverse()  # Of two from one second, the later is first.
+    return sorted(records, key=lambda r: (r.status == "unconfirmed", -created(r)))
 
 
 def recap(heading: str, records: list[Record], budget: int) -> str:

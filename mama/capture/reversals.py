@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from mama.capture import cues
+from mama.capture import cues, turns
 from mama.capture.names import names_in, same_name
+from mama.capture.rejections import turned_down
 from mama.capture.statements import (
     Candidate,
     distinct,
     is_question,
     remarks,
     split_reason,
-    turned_down,
 )
 from mama.capture.topics import purpose, subject
+from mama.wording import sentences
 
 # A new decision is compared with this many before it, which keeps a long conversation linear.
 _REACH = 40
@@ -25,9 +26,11 @@ _DISMISSAL = re.compile(
     r"(?i)(?:^|[.,] |\bok |\blet'?s )(?:not(?: use)?|no|drop|forget(?: about)?|scrap|ditch)"
     r" ([\w.-]+?)(?:$|[,!]|\.(?: |$)| then\b)"
 )
-_FIGURE = re.compile(r"(?i)\b\d+(?: ?(?:(?:sec|min|hour|day|week|month|year)\w*|[kmg]b|[smhd]\b))?")
+_REFERS_BACK = re.compile(r"(?i)^(?:\S+ ){1,3}(?:it|them)\b")
+_AMOUNT = r"\b\d+(?: ?(?:(?:sec|min|hour|day|week|month|year)\w*|[kmg]b|[smhd]\b))?"
+_FIGURE = re.compile(_AMOUNT, re.IGNORECASE)
 _GIVES_A_FIGURE = re.compile(
-    rf"(?i)(?:(?:let'?s )?(?:make (?:it|that)|go with|do|use) )?({_FIGURE.pattern[4:]})(?: instead)?"
+    rf"(?i)(?:(?:let'?s )?(?:make (?:it|that)|go with|do|use) )?({_AMOUNT})(?: instead)?"
 )
 
 
@@ -56,7 +59,7 @@ def settle(standing: list[Candidate], found: list[Candidate], turn: Turn) -> lis
 
 def after_withdrawal(standing: list[Candidate], turn: Turn) -> list[Candidate]:
     """The standing decisions after a turn that made none, but may have taken one back."""
-    if not cues.WITHDRAWAL.search(turn.text):
+    if not turns.WITHDRAWAL.search(turn.text):
         return [c for c in standing if c not in standing[-3:] or not _is_dismissed(c, turn)]
     said = subject(turn.text)
     named = [c for c in standing[-_REACH:] if any(subject(n.text) & said for n in c.chosen)]
@@ -70,12 +73,12 @@ def _is_dismissed(candidate: Candidate, turn: Turn) -> bool:
 
 
 def is_signalled(turn: Turn) -> bool:
-    return bool(cues.REVERSAL.search(turn.text) or cues.WITHDRAWAL.search(turn.text))
+    return bool(turns.REVERSAL.search(turn.text) or turns.WITHDRAWAL.search(turn.text))
 
 
 def bare_rival(standing: list[Candidate], reply: list[str]) -> list[Candidate]:
     """A change too terse to be a ruling by itself: "on second thought, Vue"."""
-    longest = 8 if any(map(cues.REVERSAL.search, reply)) else 2
+    longest = 8 if any(map(turns.REVERSAL.search, reply)) else 2
     for new in _plain_claims(reply) if standing else ():
         if len(new.decision.split()) <= longest and any(are_rivals(new, c) for c in standing[-3:]):
             return [new]
@@ -85,7 +88,7 @@ def bare_rival(standing: list[Candidate], reply: list[str]) -> list[Candidate]:
 def new_figure(standing: list[Candidate], reply: list[str]) -> list[Candidate]:
     """The last decision with its one figure changed: "actually, make it 30 days"."""
     figures = _FIGURE.findall(standing[-1].decision) if standing else []
-    if len(figures) != 1 or not any(map(cues.REVERSAL.search, reply)):
+    if len(figures) != 1 or not any(map(turns.REVERSAL.search, reply)):
         return []
     for new in _plain_claims(reply):
         if given := _GIVES_A_FIGURE.fullmatch(new.decision):
@@ -97,7 +100,7 @@ def new_figure(standing: list[Candidate], reply: list[str]) -> list[Candidate]:
 
 def _plain_claims(reply: list[str]) -> Iterator[Candidate]:
     for sentence in reply[:6]:
-        claim, reason = split_reason(cues.FILLER.strip(sentence))
+        claim, reason = split_reason(turns.FILLER.strip(sentence))
         if not (is_question(sentence) or cues.HEDGE.search(claim) or cues.TROUBLE.search(claim)):
             reason = reason or remarks([other for other in reply[:3] if other != sentence])
             yield Candidate(claim, reason, tuple(turned_down(sentence)))
@@ -113,6 +116,8 @@ def _repeats(new: Candidate, old: Candidate) -> bool:
     words = subject(new.decision) - subject(" ".join(new.rejected))
     words = words or subject(new.decision)
     is_negated = bool(new.rejected) and _rejects(new, old)
+    if turns.EXTENDS.search(new.decision) and set(new.chosen) & set(old.chosen):
+        return True
     return (
         bool(words)
         and words <= subject(old.decision)
@@ -138,7 +143,9 @@ def _rejects(new: Candidate, old: Candidate) -> bool:
 
 def _overrules(new: Candidate, old: Candidate, turn: Turn, is_last: bool) -> bool:
     is_fresh = is_last and old.position >= turn.since
-    if is_fresh and cues.WITHDRAWAL.search(turn.text):
+    if _is_blamed(old, turn) and is_signalled(turn):
+        return True
+    if is_fresh and turns.WITHDRAWAL.search(turn.text):
         return True
     purposes = [subject(" ".join(purpose(c.decision))) for c in (new, old)]
     if all(purposes) and not purposes[0] & purposes[1]:
@@ -152,10 +159,15 @@ def _overrules(new: Candidate, old: Candidate, turn: Turn, is_last: bool) -> boo
     if words and words == old_words and (len(words) > 1 or is_signalled(turn)):
         return True
     is_unrelated = all(any(name.field for name in c.chosen) for c in (new, old)) and not shared
-    is_blunt = not purposes[0] and len(words) <= 2
+    is_blunt = not purposes[0] and (len(words) <= 2 or _REFERS_BACK.search(new.decision))
     return is_signalled(turn) and (
         shared >= 2 or (is_fresh and not is_unrelated and bool(shared or is_blunt))
     )
+
+
+def _is_blamed(old: Candidate, turn: Turn) -> bool:
+    blamed = (option for sentence in sentences(turn.text) for option in turned_down(sentence))
+    return any(same_name(option, name.text) for option in blamed for name in old.chosen)
 
 
 def _without_values(candidate: Candidate) -> set[str]:
@@ -164,7 +176,9 @@ def _without_values(candidate: Candidate) -> set[str]:
 
 
 def _in_place_of(new: Candidate, old: Candidate) -> Candidate:
-    former = [name.text for name in old.chosen if name.field] + list(old.rejected)
+    former = [name.text for name in old.chosen if name.field or len(old.chosen) == 1] + list(
+        old.rejected
+    )
     dropped = [option for option in former if not subject(option) & subject(new.decision)]
     topic = new.topic if purpose(new.decision) else old.topic
     return replace(new, rejected=distinct([*new.rejected, *dropped]), topic=topic)

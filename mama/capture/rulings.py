@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mama.capture import cues
+from mama.capture import cues, forms, turns
 from mama.capture.classifier import probability
 from mama.capture.names import fields_of, names_in
 from mama.capture.prose import tidy
+from mama.capture.rejections import turned_down
 from mama.capture.statements import (
     Candidate,
     Claim,
@@ -18,8 +19,8 @@ from mama.capture.statements import (
     is_reason,
     remarks,
     split_reason,
-    turned_down,
 )
+from mama.capture.table import Table
 from mama.capture.topics import purpose, subject
 from mama.store.terms import terms
 from mama.wording import Phrases
@@ -27,6 +28,8 @@ from mama.wording import Phrases
 THRESHOLD = 0.5
 # Under a heading such as "Decisions:", or in a turn that changes an earlier decision.
 EXPECTED_THRESHOLD = 0.25
+# A statement in no known form of ruling must be this much likelier.
+_UNMARKED = 0.15
 _SURE = 0.85
 _WEAK_FORM = 2
 
@@ -41,11 +44,14 @@ _ADDS_ANOTHER = Phrases(
 )
 _WEIGHS_UP = Phrases("rather than|instead of")
 _EMPHASIS = Phrases(r"""
-    period|full stop|always|no exceptions|(?:that's )?final|end of (?:story|discussion)|new rule|decided
-    (?:that's )?(?:the|a|our) (?:rule|decision|policy|call)|settled|non-negotiable|(?:i )?made the call
+    period|full stop|always|no exceptions|final|end of story|end of discussion|new rule|decided
+    that's|the rule|a rule|our policy|the decision|settled|non-negotiable|i made the call
+""")
+_IS_NO_RULING = Table(r"""
+    (?:option|approach|plan|number) \w$  # let's go with plan B
+    ^(?:way |much )?(?:\w+er|more \w+|less \w+)(?<!rather) than  # simpler than a queue
 """)
 _LABEL = Phrases(r"(?:final |new |team |house )?(?:decision|decided|rule|verdict|policy)(?=:)")
-_ANNOUNCES = Phrases(r"rules|conventions|decisions|(?:we|i)(?:'ve| have)? (?:decided|agreed)")
 
 
 def rulings(sentences: list[str], threshold: float = THRESHOLD) -> list[Candidate]:
@@ -53,12 +59,12 @@ def rulings(sentences: list[str], threshold: float = THRESHOLD) -> list[Candidat
     likely: dict[int, list[tuple[float, Claim]]] = {}
     for number, sentence in enumerate(sentences):
         heading, colon, _ = sentence.partition(":")
-        if colon and _ANNOUNCES.search(heading):
+        if colon and forms.ANNOUNCEMENT.search(heading):
             threshold = EXPECTED_THRESHOLD
         weighed = [(_likelihood(claim), claim) for claim in claims(sentences, number)]
         if passed := [(odds, claim) for odds, claim in weighed if odds >= threshold]:
             likely[number] = passed
-        elif likely and cues.WITHDRAWAL.search(sentence):
+        elif likely and turns.WITHDRAWAL.search(sentence):
             likely.popitem()
     found: dict[int, Candidate] = {}
     for number, passed in likely.items():
@@ -76,22 +82,25 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
     """Each way to read a sentence as a ruling. Questions and guesses have none."""
     sentence = sentences[number]
     heading, colon, rest = sentence.partition(":")
-    body = cues.FILLER.strip(rest.strip() if colon and _ANNOUNCES.search(heading) else sentence)
+    body = turns.FILLER.strip(
+        rest.strip() if colon and forms.ANNOUNCEMENT.search(heading) else sentence
+    )
     spans = clauses(body)[:8]
-    parts = [cues.FILLER.strip(tidy(body[start:end])) for start, end in spans]
-    forms = [_form(part) for part in parts]
+    parts = [turns.FILLER.strip(tidy(body[start:end])) for start, end in spans]
+    firmness = [_form(part) for part in parts]
     neighbours = sentences[max(0, number - 1) : number] + sentences[number + 1 : number + 2]
     seen = set()
     for head, part in enumerate(parts):
         is_asked = sentence.endswith(("?", "？")) and (
-            part == parts[-1] or forms[head] <= _WEAK_FORM
+            part == parts[-1] or firmness[head] <= _WEAK_FORM
         )
         if is_asked or cues.QUESTION.starts(part) or cues.HEDGE.search(part):
             return
         text, reason = split_reason(body, head)
-        text = _LABEL.strip(cues.FILLER.strip(text))
+        text = _LABEL.strip(turns.FILLER.strip(text))
         is_aside = is_reason(part) or (_WEIGHS_UP.starts(part) and head + 1 < len(parts))
-        if is_aside or text in seen or not terms(_EMPHASIS.strip(cues.ASSENT.strip(text))):
+        is_aside = is_aside or _IS_NO_RULING.search(text)
+        if is_aside or text in seen or not terms(_EMPHASIS.strip(turns.ASSENT.strip(text))):
             continue
         seen.add(text)
         yield Claim(
@@ -99,27 +108,30 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
             sentence=body,
             text=text,
             reason=reason,
-            form=max(form for form, other in zip(forms, parts) if other in text or other == part),
-            rival_form=max(forms + [_form(cues.FILLER.strip(other)) for other in neighbours]),
+            form=max(
+                form for form, other in zip(firmness, parts) if other in text or other == part
+            ),
+            rival_form=max(firmness + [_form(turns.FILLER.strip(other)) for other in neighbours]),
             lead_up=body[: max(0, body.find(text))],
             remarks=remarks(neighbours),
             asks_next=any(map(is_question, sentences[number + 1 : number + 3])),
+            place=number,
         )
 
 
 def _form(clause: str) -> int:
     """The weight of the way in which the clause is put, or 0 if it is no known way to rule."""
-    readings = (clause, cues.FILLER.strip(clause.partition(": ")[2]))
-    fitting = (weight for weight, form in cues.RULING_FORMS if any(map(form.search, readings)))
+    readings = (clause, turns.FILLER.strip(clause.partition(": ")[2]))
+    fitting = (weight for weight, form in forms.RULINGS if any(map(form.search, readings)))
     return next(fitting, 0)
 
 
 def _likelihood(claim: Claim) -> float:
     # The classifier knows only English; in another language, an outright declaration is enough.
-    if cues.DECLARED_ABROAD.search(claim.text):
+    if forms.DECLARED_ABROAD.search(claim.text):
         return 1.0
     is_reported = cues.REPORTED.search(claim.lead_up + claim.text)
-    return 0.0 if is_reported else probability(claim)
+    return 0.0 if is_reported else probability(claim) - _UNMARKED * (not claim.form)
 
 
 def _stands_alone(odds: float, claim: Claim, beside: list[Claim]) -> bool:
@@ -163,7 +175,7 @@ def _explained(
             break
         after.append(sentences[n])
     before = [sentences[number - 1]] if number and number - 1 not in found else []
-    around = [cues.FILLER.strip(sentence) for sentence in before + after]
+    around = [turns.FILLER.strip(sentence) for sentence in before + after]
     rejected = [option for s in around if not is_question(s) for option in turned_down(s)]
     reasons = [ruling.reasoning]
     if not (ruling.reasoning and gives_reason(sentences[number])):
@@ -181,7 +193,8 @@ def _joined(found: dict[int, Candidate], sentences: list[str]) -> list[Candidate
     for number, ruling in found.items():
         follows_on = number - 1 in found and _is_prose(sentences[number - 1])
         is_another = _ADDS_ANOTHER.starts(sentences[number])
-        if follows_on and not is_another and _is_one_matter(joined[-1], ruling):
+        concludes = sentences[number].lower().startswith("so ")
+        if follows_on and not is_another and (concludes or _is_one_matter(joined[-1], ruling)):
             first = joined.pop()
             reasons = dict.fromkeys(filter(None, (first.reasoning, ruling.reasoning)))
             ruling = Candidate(

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from mama.capture import cues
+from mama.capture import cues, turns
 from mama.capture.names import Name, names_in, same_name
 from mama.capture.prose import tidy
+from mama.capture.rejections import turned_down
 from mama.records import Record
 from mama.store.terms import STOP_WORDS, terms
 from mama.text import one_line
@@ -44,31 +45,6 @@ _POINTS_BACK = Phrases(
 )
 _REQUEST = Phrases("(?:can|could|would) you|please|ok(?:ay)?(?=\\?)|right(?=\\?)")
 _SUBJECT = Phrases(r"it's?|they(?:'re)?|we(?:'re|'ve)?|i(?:'m|'ve)?|that's?|there's?|this|nobody")
-
-_THING = r"(?P<it>[^,;:()]+?)"
-_END = (
-    r"(?=\s*(?:$|[,;:()]|\.(?:\s|$)|\s(?:for|because|since|as|so|and|but|here|anymore|now|going|from"
-    r"|everywhere|when|which|that|if|to|at|in (?:the|this|our)|use|go|we|let'?s|entirely|altogether|please|then)\b))"
-)
-# Left uncompiled, as a prompt's hook imports this module and seldom needs them.
-_TURNED_DOWN = (
-    rf"\b(?:instead of|rather than|in place of|as opposed to|(?:decided|opted) against|statt) {_THING}{_END}",
-    rf"\b(?:better|simpler|safer|faster|cheaper)(?: \w+)? than {_THING}{_END}",
-    rf"(?:^|: )(?:use )?[\w-]+ (?:not|over) {_THING}{_END}",
-    rf"(?:, |\band |\bbut |\(| [-–—] )(?:not|never|no) (?!sure|need|that|because|just|exceptions){_THING}{_END}",
-    rf"\b(?:rather|prefer)\b[^,]*? than (?:add |use |have )?{_THING}{_END}",
-    rf"\b(?:prefer|pick\w*|cho\w+|favou?r|with|use|recommend|suggest) [^,]*? over (?!\d){_THING}{_END}",
-    rf"\b(?:replac|swap)\w* (?:out )?{_THING} (?:with|for|by)\b",
-    rf"\b(?:switch|mov|migrat|go|chang)\w* (?:[\w-]+ ){{0,3}}(?:from|off(?: of)?) {_THING}{_END}",
-    rf"(?:^|: )(?:no(?: more)?|forget(?: about)?|scrap|ditch|drop) (?!both|that|it\b){_THING}{_END}",
-    rf"\b(?:(?:don'?t|never|won'?t|not(?: going to)?|stop) (?:use|using|add|adopt)|avoid|ditching) {_THING}{_END}",
-    rf"(?:^|, |\bso |\band ){_THING} (?:(?:is|are) (?:out|overkill|off the table|banned|a no)\b|won'?t do)",
-    # A reason that blames something: "Nested sets make writes too costly".
-    r"(?:^|, |\band )(?!(?:the|our|my|this|that|it|its|they|we|i|you|there|any\w*|no\w*)\b)"
-    r"(?P<it>[\w.-]+(?: [\w.-]+){0,2}?) (?:(?:is|are|was|were|would be|makes? \w+) (?:too|a pain"
-    r"|fragile|unreadable|painful|causing)|(?:kept|keeps) \w+ing|ha(?:s|ve) (?:burned|bitten))\b",
-)
-_LEADS_AN_OPTION = Phrases("the|an?|any|our|in|on|with|via|to|use|using|adding|going with|doing")
 
 
 @dataclass(frozen=True)
@@ -105,15 +81,18 @@ class Claim(NamedTuple):
     lead_up: str = ""
     remarks: str = ""  # Neighbouring sentences that could be its reason.
     asks_next: bool = False
+    place: int = 0  # How many sentences of its message come before it.
 
 
 def is_question(sentence: str) -> bool:
-    return sentence.endswith(("?", "？")) or bool(cues.QUESTION.starts(cues.FILLER.strip(sentence)))
+    return sentence.endswith(("?", "？")) or bool(
+        cues.QUESTION.starts(turns.FILLER.strip(sentence))
+    )
 
 
 def remarks(sentences: list[str]) -> str:
     """Those of the sentences that could be a reason: they state something and ask for nothing."""
-    said = (cues.ASSENT.strip(cues.FILLER.strip(s)) for s in sentences if not is_question(s))
+    said = (turns.ASSENT.strip(turns.FILLER.strip(s)) for s in sentences if not is_question(s))
     return ". ".join(tidy(s) for s in said if len(s.split()) >= 2 and not cues.TASK.starts(s))
 
 
@@ -160,9 +139,9 @@ def _is_lead_in(clause: str) -> bool:
 
 
 def _is_continuation(clause: str) -> bool:
-    if _REASON.starts(clause.lstrip("(")) or _SUBJECT.starts(cues.FILLER.strip(clause)):
+    if _REASON.starts(clause.lstrip("(")) or _SUBJECT.starts(turns.FILLER.strip(clause)):
         return False
-    is_item = len(clause.split()) == 1 or re.fullmatch(r"[A-Z]\S+ for(?: \S+){1,3}", clause)
+    is_item = re.fullmatch(r"(?:the )?\S+|[A-Z]\S+ for(?: \S+){1,3}", clause)
     return bool(_CONTINUES.starts(clause) or is_item)
 
 
@@ -173,14 +152,6 @@ def is_reason(clause: str) -> bool:
 
 def gives_reason(text: str) -> bool:
     return bool(re.search(rf"(?i)\b(?:{_BECAUSE}|which|reason)\b", text))
-
-
-def turned_down(text: str) -> list[str]:
-    """The options that the text rules out in so many words."""
-    found = (match["it"] for pattern in _TURNED_DOWN for match in re.finditer(pattern, text, re.I))
-    options = (part for phrase in found for part in re.split(r" n?or ", phrase))
-    bare = (tidy(_LEADS_AN_OPTION.strip(option.replace("`", ""))) for option in options)
-    return [option for option in bare if len(option.split()) <= 6 and terms(option)]
 
 
 def choice_of(record: Record) -> Candidate:

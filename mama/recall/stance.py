@@ -4,80 +4,97 @@ from __future__ import annotations
 
 import re
 
-from mama.wording import Phrases
+from mama.capture.table import Table
 
 _CLAUSE_END = re.compile(
     r"(?i)[,:;]\s|\s[-–—]+\s|\s(?:but|so|because|and then)\s"
     r"|\sand (?=(?:just )?(?:use|go|switch|move|add|bring|put|install|run|store|try)\b)"
 )
 _NOT = "(?:do|does|did|is|are|was|wo|ca|would|should)n't"
-_LEADS_IN = Phrases(r"""
-    ok(?:ay)?|so|and|then|now|just|also|actually|honestly|hey|please|yes|well|go ahead and|maybe
-    i (?:think|guess|reckon|say|bet|feel like)|(?:do|don't) you think|to fix \w+ \w+|fix .* by
+_LEADS_IN = Table(r"""
+    ok|okay|so|and|then|now|just|also|actually|honestly|hey|please|yes|well|go ahead and|maybe
+    i (?:think|guess|reckon|say|bet|feel like)|(?:do|don't) you think  # I reckon
+    to fix \w+ \w+|fix .* by  # fix the delay by
 """)
 # These suggest, although they have the words of asking or refusing.
-_SUGGESTS_BY_ASKING = Phrases(r"""
-    why (?:not|don't we|can't we|shouldn't we)|(?:what|how) (?:if|about)|any reason (?:not to|we can't)
-    what's stopping us from|how (?:hard|much work) would it be to|how do you feel about
-    what do you think (?:about|of)|(?:would|should|could|can)n't (?:it|we)|how (?:do|can|would) (?:i|we)
-    (?:ditch|drop|dump|scrap) \S+ (?:for|in favou?r of)|(?:consume|read|serve|load) from an?
+_SUGGESTS_BY_ASKING = Table(r"""
+    why (?:not|don't we|can't we|shouldn't we)|(?:what|how) (?:if|about)  # why not Redis
+    any reason (?:not to|we can't)|what's stopping us from  # any reason not to use Redis
+    how (?:hard|much work) would it be to|how do you feel about  # how hard would it be to add it
+    what do you think (?:about|of)|how (?:do|can|would) (?:i|we)  # how do I add Redis
+    (?:would|should|could|can)n't (?:it|we)  # shouldn't we use Redis
+    (?:ditch|drop|dump|scrap) \S+ (?:for|in favou?r of)  # ditch SQS for Redis
+    (?:consume|read|serve|load) from an?  # read from a replica
 """)
 
 # Before the mention, in its clause.
-_MOVES_AWAY = Phrases(r"""
-    instead of|rather than|than|from|off|without|unlike|like(?! to)|the way|vs|versus|against|out of
-    besides|(?<!switch )(?<!move )(?<!go )over|except|equivalent (?:of|to)|alternatives? to|same \w+ as
-    compared? (?:to|with)|replac\w+|swap(?:ping)?|convert|port|translate|migrate
+_MOVES_AWAY = Table(r"""
+    instead of|rather than|than|from|off|without|unlike|the way|vs|versus|against|out of|besides
+    except|alternatives? to|same \w+ as|replac\w+|swap|swapping|convert|port|translate|migrate
+    like(?! to)|(?<!switch )(?<!move )(?<!go )over  # SQS over Redis
+    (?:equivalent|compared?) (?:of|to|with)  # compared with Redis
 """)
-_MOVES_TOWARDS = Phrases("to|with|for|in|into|onto|by|use|using")
-_COMPARES = Phrases(r"like (?:the|it|in)|(?:instead of|rather than) \w+ing(?: \w+)? $")
-_REFUSES = Phrases(rf"""
-    no|not|nothing|never|{_NOT}|stop\w*|avoid\w*|remov\w+|delet\w+|uninstall\w*|rid|rip
-    drop(?:ped|ping)?(?! in)|ditch\w*|kill|cancel|purge|strip|disable|decommission|clean(?:ing)? ?up
-    (?:tear|shut|take|turn)(?: \S+){{0,4}} (?:down|off|out)|bans?|block|forbid|reject\w*|ruled out
-    retire|archive|close|unsubscribe|forget|skip|scrap|revoke
+_MOVES_TOWARDS = Table("to|with|for|in|into|onto|by|use|using")
+_COMPARES = Table(r"""
+    like (?:the|it|in)|(?:instead of|rather than) \w+ing(?: \w+)? $  # like in Redis
 """)
-_LOOKS_BACK = Phrases(r"""
-    still|used to|back when|ago|was|were|did|had|why|who|which|where|what(?:'s)?|whether|glad|thanks
-    how (?:many|much|does|is)|remind|explain\w*|summari[sz]e|describe|document|mentions?|says?|compare
-    difference|find|grep|search for|count|list|check|a test that|i (?:miss|hate|read|saw)|about
+_REFUSES = Table(rf"""
+    no|not|nothing|never|{_NOT}  # don't add Redis
+    stop\w*|avoid\w*|remov\w+|delet\w+|uninstall\w*|rid|rip|ditch\w*|kill|cancel|purge|strip|disable
+    decommission|clean ?up|cleaning up|bans?|block|forbid|reject\w*|ruled out|retire|archive|close
+    unsubscribe|forget|skip|scrap|revoke
+    drop(?:ped|ping)?(?! in)|(?:tear|shut|take|turn)(?: \S+){{0,4}} (?:down|off|out)  # shut it down
 """)
-_MEANS_AN_EXISTING_ONE = Phrases(r"""
-    (?:this|that|these|those|our|my|your|their|his|her|any|\w+\x27s(?<!let\x27s)|old|legacy|leftover|remaining
-        stale|last|former|previous|existing|unused) $
+_LOOKS_BACK = Table(r"""
+    still|used to|back when|ago|was|were|did|had|why|who|which|where|what's|what|whether|glad|thanks
+    remind|explain\w*|summarise|summarize|describe|document|mentions?|says?|compare|difference|find
+    grep|search for|count|list|check|a test that|about
+    how (?:many|much|does|is)|i (?:miss|hate|read|saw)  # how does Redis work
 """)
-_SUGGESTS = Phrases(r"""
-    let's|should|shall|can|could|would|might|will|must|i'd|we'd|we'll|i'll|needs?|wants?
-    wanna|ha(?:s|ve) to|going to|gonna|thinking|leaning|consider\w*|time (?:to|for)|any objections?
-    propose|suggest|vote|tempted|plan(?:ning)?|worth|ok to|mind if|thoughts on|belongs?|\+1|prefer
-    we(?:'re| are) (?:switch|mov|go|migrat)ing
+_MEANS_AN_EXISTING_ONE = re.compile(
+    r"(?i)\b(?:this|that|these|those|our|my|your|their|his|her|any|\w+'s(?<!let's)|old|legacy"
+    r"|leftover|remaining|stale|last|former|previous|existing|unused) $"
+)
+_SUGGESTS = Table(r"""
+    let's|should|shall|can|could|would|might|will|must|i'd|we'd|we'll|i'll|needs?|wants?|wanna
+    has to|have to|going to|gonna|thinking|leaning|consider\w*|time to|time for|any objections?
+    propose|suggest|vote|tempted|plan|planning|worth|ok to|mind if|thoughts on|belongs?|\+1|prefer
+    we(?:'re| are) (?:switch|mov|go|migrat)ing  # we're moving to Redis
 """)
-_STATES_OR_ASKS = Phrases(r"""
-    the|an?|this|that|these|those|it(?:'s)?|i(?:'m|'ve)?|we(?:'re|'ve)?|you|they|he|she|my|our|their
-    there|some\w*|every\w*|is|are|does|do (?:we|you|i)|has|have (?:we|you)|when|if|since|good|nice
-    \S+ (?:is|are|has|\w+ed|uses|sends|gives|returns|shows|keeps)
+_STATES_OR_ASKS = Table(r"""
+    the|an?|this|that|these|those|it's|it|i'm|i've|i|we're|we've|we|you|they|he|she|my|our|their
+    there|some\w*|every\w*|is|are|does|has|when|if|since|good|nice
+    (?:do|have) (?:we|you|i)  # do we run Redis
+    \S+ (?:is|are|has|\w+ed|uses|sends|gives|returns|shows|keeps)  # CI uses Redis
 """)
-_ACTS_ON_WHAT_EXISTS = Phrases(r"""
+_ACTS_ON_WHAT_EXISTS = Table(r"""
     fix|debug|update|upgrade|bump|review|read|look|open the|restart|rename|rebuild|tell|ask|give me
     parse|inspect|show|print|audit|test that|make sure
 """)
-_AS_MEANS = Phrases(r"(?:to|into|onto|in|on|with|via|use|using|through|add|adding|up|try) the $")
+_AS_MEANS = re.compile(
+    r"(?i)\b(?:to|into|onto|in|on|with|via|use|using|through|add\w*|up|try) the $"
+)
 
 # After the mention.
-_PRAISES = Phrases(r"""
-    would|might|could|will|better|simpler|easier|cleaner|faster|cheaper|nicer|good|great|perfect|ideal
-    obvious|right|the (?:way|answer)|what we need|worth|fits?|an option|work|help|make sense|it is
-    instead(?! of)|after all|anyone
+_PRAISES = Table(r"""
+    would|might|could|will|better|simpler|easier|cleaner|faster|cheaper|nicer|good|great|perfect
+    ideal|obvious|right|what we need|worth|fits?|an option|work|help|make sense|it is|after all
+    anyone|the (?:way|answer)|instead(?! of)  # Redis is the answer
 """)
-_DOUBTS = Phrases(rf"""
-    not|never|{_NOT}|overkill|bad|worse|wrong|too|a (?:mistake|pain)|slower|was|were|docs
+_DOUBTS = Table(rf"""
+    not|never|{_NOT}  # Redis won't help
+    overkill|bad|worse|wrong|too|a mistake|a pain|slower|was|were|docs
 """)
-_IS_LEFT = Phrases(r"(?:\S+ ){0,2}(?:off|out)(?! of the box)|is refused")
-_TAKES_IT_UP = Phrases(r"""
-    (?:use|try|add|adopt|install|adding|using|trying|(?:go|going) with|bring) (?:it|that|them|one)
-    (?:switch|move|migrate|go|port)(?: \S+){0,4} to (?:it|that|them)|let's (?:switch|migrate|go back)
-    (?:another|a second|a) (?:shot|try|go|look|chance)|(?:should|can|could|shall) we (?:switch|move)
-    let's (?:do|give) (?:it|that)|(?<=, )(?:move it|switch)
+_IS_LEFT = Table(r"""
+    (?:\S+ ){0,2}(?:off|out)(?! of the box)|is refused  # turn Redis off
+""")
+_TAKES_IT_UP = Table(r"""
+    (?:use|try|add|adopt|install|adding|using|trying|bring) (?:it|that|them|one)  # let's use that
+    (?:switch|move|migrate|go|port)(?: \S+){0,4} to (?:it|that|them)  # move the jobs to it
+    go(?:ing)? with (?:it|that|them|one)|let's (?:do|give) (?:it|that)  # go with it
+    let's (?:switch|migrate|go back)|(?<=, )(?:move it|switch)  # let's switch
+    (?:another|a second|a) (?:shot|try|go|look|chance)  # give it a shot
+    (?:should|can|could|shall) we (?:switch|move)  # should we switch
 """)
 
 
