@@ -59,11 +59,21 @@ DIALECTS = {
         "![](https://img.shields.io/badge/Status-Rejected-red)\n\nDate: 20240304"
     ),
     "in-heading.md": with_head("## Status: Rejected\n\n## Date: 2024-03-04"),
+    "heading-no-colon.md": with_head("Date: 2024-03-04\n\n## Status `REJECTED`"),
+    "heading-dash.md": with_head("Date: 2024-03-04\n\n## Status - Rejected"),
+    "coloured.md": with_head("Date: 2024-03-04\n\n\x1b[1m## Status\x1b[0m\n\nRejected"),
+    "series.md": f"# ADR-OPS-007: Job queue\n\nDate: 2024-03-04\nStatus: rejected\n\n{BODY}",
+    "dotted.md": f"# ADR.7 Job queue\n\nDate: 2024-03-04\nStatus: rejected\n\n{BODY}",
+    "tagged.md": f"# [ADR] Job queue\n\nDate: 2024-03-04\nStatus: rejected\n\n{BODY}",
+    "suggested.md": with_head("Date: 2024-03-04\nStatus: rejected").replace(
+        "Decision", "Suggested solution"
+    ),
     "date-section.md": with_head("## Date\n\n2024-03-04\n\n##Status\nREJECTED"),
     "metadata.md": with_head("## Metadata\n\n- Created: 2024-03-04\n- State: declined"),
     "odd-section.md": with_head("## Record details\n\n- Date: 2024-03-04\n- Status: rejected"),
     "below.md": with_head("Status:\n\n- Rejected\n\nDate:\n2024-03-04"),
     "rule.md": with_head("Date: 2024-03-04\nStatus: Rejected\n---"),
+    "quote-rule.md": with_head("Date: 2024-03-04\n\n> Rejected\n---"),
     "dated-status.md": with_head("## Status\n\nRejected on 4 March 2024"),
     "footer.md": with_head("") + "\n## Notes\n\nStatus: rejected\nDate: 2024-03-04\n",
     "setext.md": (
@@ -158,6 +168,8 @@ def test_every_dialect_says_the_same(name):
         ("Accepted, partially superseded by ADR-9", "accepted"),
         ("Partially superseded by ADR-9", "accepted"),
         ("Supersedes ADR-2", "accepted"),
+        ("Accepted. What it says on retrying failed jobs is\nsuperseded by ADR-9.", "accepted"),
+        ("accepted\nsuperseded by ADR-9", "superseded"),
         ("Proposed → Accepted", "accepted"),
         ("- 2024-01-01: Proposed\n- 2024-02-01: Accepted", "accepted"),
         ("| Date | Status |\n|-|-|\n| 2024-01-01 | Draft |\n| 2024-02-01 | Accepted |", "accepted"),
@@ -237,6 +249,19 @@ def test_a_status_that_cannot_be_read_is_proposed_and_said_so(written):
         (with_head("") + "## Links\n\n- [3](3.md) - superseded by this ADR\n", "1.md", "accepted"),
         (with_head("Deprecated in favour of ADR-9."), "1.md", "superseded"),
         ("# Queue\n\n## Proposal\n\nRedis.\n\n## Decision\n\nRejected.\n", "1.md", "rejected"),
+        (with_head(":::danger Rejected\n:::\n\nStatus: draft"), "1.md", "rejected"),
+        (with_head("> **OLD** — This ADR has been superseded by ADR-9."), "1.md", "superseded"),
+        (with_head("") + "\n**This ADR was withdrawn.** Too slow.", "1.md", "deprecated"),
+        (
+            with_head("Status: accepted") + "\n**Update:** this ADR was rejected.",
+            "1.md",
+            "rejected",
+        ),
+        (with_head("") + "\nIf this ADR is rejected, jobs stay put.", "1.md", "accepted"),
+        (with_head("") + "\nThis ADR is superseded once we shard.", "1.md", "accepted"),
+        (with_head("") + "\nThis ADR was superseded in part by ADR-9.", "1.md", "accepted"),
+        (with_head("") + "\nAn early draft of this ADR was rejected.", "1.md", "accepted"),
+        (with_head("## Status quo\n\nJobs run by cron."), "1.md", "accepted"),
         (with_head("Deprecated: no"), "1.md", "accepted"),
         ("# Old API\n\n## Decision\n\nDeprecated in v2, removed in v3.\n", "1.md", "accepted"),
         (f"# Handle rejected payments\n\n{BODY}", "1.md", "accepted"),
@@ -247,6 +272,29 @@ def test_a_status_that_cannot_be_read_is_proposed_and_said_so(written):
 )
 def test_a_status_outside_its_field_counts_only_if_it_is_about_this_adr(text, name, status):
     assert read(text, name).values["status"] == status
+
+
+@pytest.mark.parametrize(
+    "remark", ["We left Postgres, so this ADR is no longer followed.", "> **Status: Superseded.**"]
+)
+def test_a_remark_that_casts_doubt_on_an_accepted_adr_is_quoted(remark):
+    (warning,) = read(with_head("Status: accepted") + f"\n{remark}\n").warnings
+
+    assert remark.strip("> *") in warning
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["none (builds on ADR-3)", "**nothing**, and ADR-3 stands", "points 2 and 4 of ADR-3"],
+)
+def test_an_adr_that_is_only_mentioned_under_supersedes_is_not_replaced(written):
+    assert read(with_head(f"- Supersedes: {written}")).supersedes == []
+
+
+def test_a_heading_may_name_the_chosen_option():
+    adr = read("# Queue\n\n## Options\n\n1. Redis\n2. SQS\n\n## Chosen option: Option 2\n\nCheap.")
+
+    assert (adr.values["decision"], adr.values["rejected"]) == ("Option 2\n\nCheap.", ["Redis"])
 
 
 @pytest.mark.parametrize(
@@ -323,6 +371,8 @@ def test_a_title_that_sounds_like_something_else_is_a_title(title, topic):
     [
         ("template.md", with_head("")),
         ("ADRXXX-architecture-decision-record-template.md", with_head("")),
+        ("DR_Template.md", with_head("")),
+        ("0000-new.md", "# ADR N: what we chose\n\n## Decision\n\nSay it here.\n"),
         ("_adr_template.rst", "Title\n=====\n"),
         ("0000-blank.md", "# [short title of solved problem]\n\n## Decision\n\n[option 1]\n"),
         (

@@ -15,23 +15,25 @@ from mama.formats.adr.outline import LINE_PREFIX, Section, fields, labelled, out
 from mama.formats.adr.page import OPTION_ROLES, Page
 from mama.formats.adr.vocabulary import plain, role_of, words
 from mama.records import slug
-from mama.text import shorten
+from mama.text import printable, shorten
 
-_NUMBER = r"(?:[A-Za-z]{1,8}-)?(?:ADR|MADR|DR|AD|RFC)[ _#-]{0,2}\d{1,8}(?![^\W_])"
+_NUMBER = r"(?:[A-Za-z]{1,8}-)?(?:ADR|MADR|DR|AD|RFC)(?:-[A-Z]{1,8}-|[ _#.-]{0,2})\d{1,8}(?![^\W_])"
 _TITLE_PREFIX = re.compile(
     rf"(?:.{{0,40}} - )?\[?{_NUMBER}\]?[ .:–—-]*"
     rf"|\d{{1,8}}(?:[.:)] | [–—-] |[–—-](?=(?-i:[A-Z])))|0\d{{1,5}}[ _-]+"
     r"|(?:architectur(?:e|al) decision record|decision record|decision|adr|title) ?\d*(?::| -) ",
     re.IGNORECASE,
 )
-_STATUS_MARK = re.compile(r"[\[(](?:superseded|deprecated|rejected|draft|proposed)[\])]", re.I)
+_TITLE_MARK = re.compile(
+    r"[\[(](?:superseded|deprecated|rejected|draft|proposed)[\])]|^\[ADR\] ", re.IGNORECASE
+)
 _PLACEHOLDER = re.compile(
-    r"^(?:\{.*\}|<.*>|(?:number\. |(?:adr.?)?[nx]{3,4}\W+)?"
+    r"^(?:\{.*\}|<.*>|(?:adr.?)?(?:0*[nx]{1,4}|n[uú]m[bé]?ero?)[.:] .*|(?:(?:adr.?)?[nx]{3,4}\W+)?"
     r"(?:adr |decision record |decision |short )?(?:title|template)(?: \(.*| of .*|, .*)?)$",
     re.IGNORECASE,
 )
 _TEMPLATE_NAME = re.compile(
-    r"(?:(?:\d+|x+|n+|adr\w{0,4}|m?adr|architectur(?:e|al)|decisions?|records?|yyyy\w*|mm|dd) )*"
+    r"(?:(?:\d+|x+|n+|adr\w{0,4}|m?a?dr|architectur(?:e|al)|decisions?|records?|yyyy\w*|mm|dd) )*"
     r"(?:template|modele|vorlage|plantilla|skeleton)(?: (?:adr|bare|minimal|short|long|full|\d+))*"
 )
 _INDEX_NAMES = ("index", "readme", "toc", "summary", "contents", "contributing", "changelog")
@@ -67,7 +69,7 @@ def read_adr(text: str, path: str) -> Adr:
     if not text.strip():
         raise NotAnAdr("It is empty.")
     name = PurePosixPath(path)
-    front, body = front_matter.split(text)
+    front, body = front_matter.split(printable(text))
     own = madr.read_own(front, body)
     if own is None and _TEMPLATE_NAME.fullmatch(words(name.stem)):
         raise NotAnAdr("It is a template.")
@@ -82,6 +84,12 @@ def read_adr(text: str, path: str) -> Adr:
         adr.values = {**_content(page, name, adr.warnings), **(own.values if own else {})}
     adr.superseded_by, adr.supersedes = page.supersessions()
     adr.values["status"] = _status(page, name, adr)
+    if adr.values["status"] == "accepted":
+        adr.warnings += (
+            f'It counts as accepted, but says "{shorten(plain(passage), 200)}" '
+            "If it no longer holds, change its status."
+            for passage in list(filter(status.casts_doubt, page.passages))[:1]
+        )
     if adr.values["status"] == "superseded" and not adr.superseded_by:
         adr.superseded_by = re.findall(
             r"(?i)\b(?:super[sc]eded|replaced)\b.*\d.*", page.first("status")
@@ -90,7 +98,7 @@ def read_adr(text: str, path: str) -> Adr:
 
 
 def _content(page: Page, name: PurePosixPath, warnings: list[str]) -> dict[str, Any]:
-    title = _bare_title(plain(_STATUS_MARK.sub("", page.titles[0])))
+    title = _bare_title(plain(_TITLE_MARK.sub("", page.titles[0])))
     decision = _decision(page)
     is_untitled = not title or bool(_PLACEHOLDER.match(title))
     if _is_index(page, name, decision):
@@ -205,7 +213,7 @@ def _is_verdict(text: str) -> bool:
 
 def _decision_text(section: Section) -> str:
     label, inline = labelled(section.heading) or ("", "")
-    stated = inline if role_of(label) and not role_of(inline) else ""
+    stated = inline if role_of(label) and role_of(inline) in ("", "option") else ""
     return f"{stated}\n\n{section.text(without=_NOT_DECISION) or section.text()}".strip()
 
 
@@ -227,7 +235,7 @@ def _status(page: Page, name: PurePosixPath, adr: Adr) -> str:
     if adr.superseded_by and "rejected" not in read:
         return "superseded"
     marked = _marked_status(page, name)
-    if marked and (not read or (read[0] == "accepted" and marked != "proposed")):
+    if marked and (not read or (read[0] in ("accepted", "proposed") and marked != "proposed")):
         return marked
     if read:
         # Where front matter and text disagree, "accepted" is the claim that can do harm.
@@ -258,7 +266,7 @@ def _marked_status(page: Page, name: PurePosixPath) -> str | None:
     if str(page.front.get("draft")).lower() == "true":
         notices.append("draft")
     marks = (*map(status.marked_status, page.titles), *map(status.noticed_status, notices))
-    return next(filter(None, marks), None)
+    return status.furthest([*marks, *map(status.read_status, page.retractions())])
 
 
 def _is_field(line: str) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from mama.formats.adr.outline import lines_of
+from mama.formats.adr.vocabulary import STATES
 
 _ASCIIDOC_LINES: tuple[tuple[str, Callable[[re.Match[str]], str]], ...] = (
     (r"^(={1,6}) +(.*)", lambda m: f"{'#' * len(m[1])} {m[2].rstrip('= ')}"),
@@ -29,6 +30,10 @@ _RST_LINKS = (
 _LIST_TABLE_ROW = re.compile(r"(?m)^ {1,8}\* (- .*(?:\n {3,10}- .*)*)")
 _HTML_ROW = re.compile(r"<tr>((?:[^<]|<(?!/?tr>)){1,1000})</tr>")
 _HTML_CELL = re.compile(r"<t[dh](?: [^<>]{0,100})?>")
+# `## Status - Rejected` and `## Status *Rejected*`, but not `## Status Quo`.
+_STATUS_IN_HEADING = re.compile(
+    rf"(?im)^(#{{2,6}} ?status) (?:[-–—] |(?=[^\w\n]{{0,4}}(?:{'|'.join(STATES.values())})\b))"
+)
 _RST_RULE = re.compile(r"([=\-~^*#+\"'`_.:])\1{2,}")
 _RST_NOTICE = re.compile(r"\.\. (?:note|warning|attention|important|caution|admonition)::(.*)")
 
@@ -42,6 +47,7 @@ def as_markdown(text: str, suffix: str) -> str:
         return _LIST_TABLE_ROW.sub(_as_table_row, "\n".join(_rst(lines)))
     text = re.sub(r"data:image/[\w+.-]{1,20};base64,[\w+/=]*", "", text)
     text = _HTML_ROW.sub(lambda row: " ".join(_HTML_CELL.sub("|", row[1]).split()), text)
+    text = _STATUS_IN_HEADING.sub(r"\1: ", text)
     # `##Status` is no heading to a Markdown parser, but its writer meant one.
     return re.sub(r"(?m)^(#{2,6})(?=[^\W\d])", r"\1 ", text)
 

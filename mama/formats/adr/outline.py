@@ -18,7 +18,9 @@ LINE_PREFIX = 600
 LABEL_LEVEL = 7
 
 BULLET = re.compile(r"(\s*)(?:[-*+•]|\d{1,3}[.)])\s+(.*)")
-_PARSER = MarkdownIt("commonmark", {"html": False}).disable(["inline", "reference", "code"])
+# Each block quote would be scanned to the next blank line, which can take quadratic time.
+_UNUSED_RULES = ["inline", "reference", "code", "blockquote"]
+_PARSER = MarkdownIt("commonmark", {"html": False}).disable(_UNUSED_RULES)
 _LABELLED = re.compile(r"([^:：]{1,60})[:：](?!//)[*_]{0,2}(.*)|\*\*([^*]{1,60})\*\*(.*)")
 _NEW_STATEMENT = re.compile(r"\||[*_]{0,2}(?:Super[sc]e|Replace|Amend|Relate|[A-Z][\w ]{1,20}\**:)")
 _BADGE = re.compile(r"shields\.io/badge/status-(\w+)", re.IGNORECASE)
@@ -94,7 +96,8 @@ def _blocks(lines: list[str]) -> tuple[dict[int, tuple[int, str, int]], set[int]
             code.update(range(start, end))
         elif token.type == "heading_open" and token.level == 0 and following:
             # Text with a rule drawn under it is a heading to the parser, but not to its writer.
-            if token.markup == "-" and (end - start > 2 or ":" in following.content[:-1]):
+            is_text = end - start > 2 or ":" in following.content[:-1]
+            if token.markup == "-" and (is_text or following.content.startswith(">")):
                 continue
             text = re.sub(r"\{#[\w-]+\}$", "", following.content[:LINE_PREFIX])
             headings[start] = (int(token.tag[1]), text, end)

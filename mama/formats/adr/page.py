@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
@@ -17,6 +18,7 @@ from mama.formats.adr.vocabulary import field_of, plain
 OPTION_ROLES = ("options", "option", "comparison", "rejected")
 _FIELD_ROLES = ("status", "links", "date", "summary", "title")
 _LINES_WITH_FIELDS = 200
+_SPEAKS = re.compile(r"this (?:adr|decision|record)\b.{0,8} (?:is|was|has) |^\W*status\W", re.I)
 _YEAR = r"(?<!\d)(?:(?:19|20)\d\d|\d\d?/\d\d?/\d\d)(?!\d)"
 
 
@@ -52,6 +54,16 @@ class Page:
         """The lines above the first section, where a notice would stand."""
         return [line for section in self.head for line in section.prose[:60]]
 
+    @cached_property
+    def passages(self) -> list[str]:
+        """The paragraphs that speak of a status, apart from those about one option."""
+        options = {id(part) for section in self.having(*OPTION_ROLES) for part in section.walk()}
+        own = (section.prose for section in self.sections if id(section) not in options)
+        return [text for prose in own for text in paragraphs(prose) if _SPEAKS.search(text)][:20]
+
+    def retractions(self) -> list[str]:
+        return [sentence for text in self.passages for sentence in status.retractions(text)]
+
     def statuses(self) -> list[str]:
         return list(filter(None, self.fields["status"]))
 
@@ -72,6 +84,7 @@ class Page:
         places = (self.banner(), stated, linking)
         passages = [text for lines in places for text in paragraphs(lines[:_LINES_WITH_FIELDS])]
         successors, predecessors = status.supersessions(passages)
+        successors = successors or status.supersessions(self.retractions())[0]
         successors += filter(status.names_a_whole, self.fields["superseded_by"])
         predecessors += filter(status.names_a_whole, self.fields["supersedes"])
         return successors, predecessors

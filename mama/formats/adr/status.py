@@ -22,6 +22,7 @@ _UNSETTLED = re.compile(
     r"|pending (?!implem)\w+)\b"
 )
 _DATED = r"(?: (?:on|in|as of|since))?(?: \w+)? \d.*"
+_DENIAL = re.compile(r"(?:n a|none|nothing|no (?:\w+ )?(?:adr|decision)s?)\b")
 _NOTHING = re.compile(r"(?:n ?a|none|nothing|no|nil|null|tb[dc]|false|aucune?|not applicable)?")
 _BREAK = re.compile(r"[,;|(/→]|\.\s|\s[-–—]\s|[-=]>|\s(?:and|but|then|now|later)\s")
 _RELATION = re.compile(
@@ -39,6 +40,18 @@ _SUCCESSOR = re.compile(
 )
 _ANOTHER = re.compile(r"\]\(|\bADR\W{0,2}\d", re.IGNORECASE)
 _CLAUSE_END = r"[.;·]\s|[,(|–—-] ?(?=\**(?i:super[sc]e|replace[sd]|amend|relate|see ))"
+_WRAP = re.compile(r"(?<=[^\n]{40}[\w`])\n(?=[a-z])")
+_ABOUT_ITSELF = re.compile(
+    r"(?:^|[.:!—–][*_]{0,2} )[^\w\n]{0,8}"
+    r"(this (?:adr|decision record) (?:is|was|has been)(?: now)?\W{1,3}"
+    r"(?:super[sc]eded|replaced|rejected|deprecated|withdrawn|obsolete)\b.*?)(?=\.\W|\.?$)",
+    re.IGNORECASE,
+)
+_DOUBT = re.compile(
+    r"\bthis (?:adr|decision|record) (?:is|was|has been) (?:now )?(?:no longer|super[sc]eded)"
+    r"|^\W*status\W+(?:super[sc]eded|deprecated|rejected)",
+    re.IGNORECASE,
+)
 _PREDECESSOR = re.compile(rf"(?:\w+ and )?(?:{vocabulary.SUPERSEDES})\b")
 
 
@@ -51,13 +64,17 @@ def read_status(text: str) -> str | None:
     if not statements or _is_menu("", statements):
         return None
     first = _opening_state(statements[0])
-    later = set(filter(None, map(_later_state, statements[1:])))
-    return max(later | {first} if first else later, key=_PROGRESS.index, default=None)
+    later = map(_later_state, statements[1:])
+    return furthest([first, *later])
+
+
+def furthest(states: Iterable[str | None]) -> str | None:
+    return max(filter(None, states), key=_PROGRESS.index, default=None)
 
 
 def _statements(text: str) -> list[str]:
     text = re.sub(r"~~[^~]{1,300}~~|<(s|del|strike)>[^<]{1,300}</\1>", "", text)
-    text = re.sub(r"(?i)\bn/a\b", "none", text)
+    text = _WRAP.sub(" ", re.sub(r"(?i)\bn/a\b", "none", text))
     lines = [line for line in text.split("\n")[:40] if not re.match(r"\W*\[ \]", line)]
     # A linked ADR's title may hold any word, so only a link that opens its line is read.
     unlinked = (re.sub(r"(?<=\w)[ :*]{1,4}\[[^\[\]]*\]\([^()]*\)", " x", line) for line in lines)
@@ -115,6 +132,18 @@ def noticed_status(line: str) -> str | None:
     return _first_mark([line.partition(".")[0], "" if is_denied else label])
 
 
+def retractions(paragraph: str) -> list[str]:
+    """Sentences such as "This ADR was rejected", which people add wherever they happen to be."""
+    said = (match[1] for match in _ABOUT_ITSELF.finditer(paragraph))
+    return [text for text in said if not _CONDITION.search(words(text)) and names_a_whole(text)]
+
+
+def casts_doubt(paragraph: str) -> bool:
+    """Whether it may mean that the ADR no longer holds, in words too loose to act on."""
+    doubt = _DOUBT.search(plain(paragraph))
+    return bool(doubt and not _CONDITION.search(words(doubt.string)) and names_a_whole(paragraph))
+
+
 def marked_status(text: str) -> str | None:
     """The status that a title carries: `[superseded]`, `DRAFT: ...`."""
     marks = re.findall(r"[\[(]([^\[\]()]{1,60})[\])]", text) + re.split(r"[:.]|\s[-–—]\s", text)
@@ -135,7 +164,13 @@ def _first_mark(marks: list[str]) -> str | None:
 def names_a_whole(value: str) -> bool:
     """Whether a "Supersedes" or "Superseded by" field names an ADR, and all of it."""
     unlinked = re.sub(r"\[[^\[\]]*\]\([^()]*\)|\S{1,200}\.(?:md|rst|adoc)", "x", value[:2000])
-    return not (_NOTHING.fullmatch(words(unlinked)) or PARTLY.search(words(unlinked)))
+    said = words(unlinked)
+    return not (_names_nothing(said) or PARTLY.search(said))
+
+
+def _names_nothing(said: str) -> bool:
+    """As in "Supersedes: none (builds on ADR-3)"."""
+    return bool(_NOTHING.fullmatch(said) or _DENIAL.match(said))
 
 
 def supersessions(paragraphs: Iterable[str]) -> tuple[list[str], list[str]]:
@@ -150,9 +185,7 @@ def supersessions(paragraphs: Iterable[str]) -> tuple[list[str], list[str]]:
             successor = _SUCCESSOR.match(said) or _SUCCESSOR.match(whole)
             match = successor or _PREDECESSOR.match(said)
             named = match.string[match.end() :].strip() if match else ""
-            if not (_NOTHING.fullmatch(named) or named.startswith("this")) and names_a_whole(
-                clause
-            ):
+            if not (_names_nothing(named) or named.startswith("this")) and names_a_whole(clause):
                 (successors if successor else predecessors).append(clause)
             elif _ANOTHER.search(clause):
                 break  # As in "Builds on ADR-3 (superseded by ADR-7)", the rest is about that one.

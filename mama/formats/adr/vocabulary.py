@@ -64,7 +64,7 @@ STATES = {
 # Words that make a change to another ADR less than a replacement.
 PARTLY = re.compile(
     r"\b(?:part(?:ly|ially|ial|iellement|s)?|aspects?|portions?|some|sections?|teilweise"
-    r"|parcialmente)\b"
+    r"|parcialmente|clauses?|(?:points?|items?|rules?) \d+)\b"
 )
 
 # What a section is for, by its heading. The first match counts, so the narrower come first.
@@ -110,8 +110,8 @@ _ROLES = {
         r"|conseguenze|gevolgen|consequenties|konsekvenser|последствия|結果|影響|后果|影响|결과)$"
     ),
     "proposal": (
-        r"^(?:the )?(?:proposal|(?:proposed|recommended) (?:solution|design|approach|change)s?"
-        r"|solution|recommendations?|resolution|conclusion|outcome|what|ergebnis|結論|结论)$"
+        r"^(?:the )?(?:proposal|(?:proposed|recommended|suggested) "
+        r"(?:solution|design|approach|change)s?|solution|recommendations?|resolution|conclusion|outcome|what|ergebnis|結論|结论)$"
     ),
     "summary": r"^(?:summary|abstract|tl ?dr|overview|description|approach|design|概要)$",
     "background": (
@@ -159,6 +159,8 @@ def role_of(heading: str) -> str:
     unnumbered = re.sub(r"^(?:\d{1,2}[.)]?){1,3} ", "", re.sub(r":[a-z_]+:", "", heading[:120]))
     # "Recommendation - Decision Outcome", "Decision: use Redis" and "決定 (Decision)".
     parts = [words(part) for part in (unnumbered, *re.split(r" [-–—/] |[:：(（]", unnumbered))]
+    if re.search(_ROLES["decision"], parts[1]) and re.search(_ROLES["option"], " ".join(parts[2:])):
+        return "decision"  # "Chosen option: Option 3".
     roles = (role for role, rule in _ROLES.items() for part in parts if re.search(rule, part))
     return next(roles, "")
 
