@@ -21,6 +21,8 @@ MAX_DETAILS = 5_000_000
 MAX_DEPTH = 20
 
 _ID = re.compile(rf"[\w.:/@#+=-]{{1,{MAX_ID}}}")
+_TOO_DEEP = f"details is nested more than {MAX_DEPTH} deep. Flatten it."
+_KEY_END = 100
 _SYNONYMS = {"failure": "failed", "superceded": "superseded"}
 
 
@@ -74,7 +76,7 @@ def fraction(value: object, name: str, default: float) -> float:
     if value is None or value == "":
         return default
     try:
-        number = float(str(value))
+        number = float(printable(str(value)))
     except ValueError:
         number = -1.0
     if not 0 <= number <= 1:
@@ -91,14 +93,19 @@ def _string(value: object, name: str, limit: int) -> str:
         return ""
     if not isinstance(value, str):
         raise InvalidInput(f"{name} must be text, not {type(value).__name__}.")
-    if len(value) > limit:
-        raise InvalidInput(f"{name} has {len(value):,} characters. Shorten it to {limit:,}.")
-    return printable(value)
+    return printable(_within(value, name, limit))
+
+
+def _within(text: str, name: str, limit: int) -> str:
+    if len(text) > limit:
+        raise InvalidInput(f"{name} has {len(text):,} characters. Shorten it to {limit:,}.")
+    return text
 
 
 def _text(value: object, name: str, limit: int = MAX_TEXT) -> str:
     text = _string(value, name, limit)
-    return redact(text).strip() if text else ""
+    # A mark may be longer than the secret that it replaces, and what is stored must pass again.
+    return _within(redact(text).strip(), name, limit) if text else ""
 
 
 def _list(value: object, name: str) -> Sequence[object]:
@@ -177,19 +184,26 @@ def _details(value: object) -> dict[str, Any]:
         return {}
     if not isinstance(value, dict):
         raise InvalidInput(f"details must be an object, not {type(value).__name__}.")
+    _check_size(value)  # Before redacting, which is the slow part.
     cleaned: dict[str, Any] = _json_value(value, depth=0)
+    _check_size(cleaned)
+    return cleaned
+
+
+def _check_size(details: dict[str, Any]) -> None:
     try:
-        size = len(json.dumps(cleaned, ensure_ascii=False, allow_nan=False))
+        size = len(json.dumps(details, ensure_ascii=False, allow_nan=False))
+    except RecursionError:
+        raise InvalidInput(_TOO_DEEP) from None
     except (TypeError, ValueError) as error:
         raise InvalidInput(f"details must hold only JSON values: {error}.") from None
     if size > MAX_DETAILS:
         raise InvalidInput(f"details has {size:,} characters. The limit is {MAX_DETAILS:,}.")
-    return cleaned
 
 
 def _json_value(value: object, depth: int, key: str = "") -> Any:
     if depth > MAX_DEPTH:
-        raise InvalidInput(f"details is nested more than {MAX_DEPTH} deep. Flatten it.")
+        raise InvalidInput(_TOO_DEEP)
     if isinstance(value, dict):
         names = ((_text(str(name), "A key in details", MAX_ITEM), v) for name, v in value.items())
         return {name: _json_value(item, depth + 1, name) for name, item in names}
@@ -198,6 +212,6 @@ def _json_value(value: object, depth: int, key: str = "") -> Any:
     if not isinstance(value, str):
         return value
     # Some secrets give themselves away only by their key, as in {"password": "..."}.
-    prefix = f"{key}="
+    prefix = f"{key[-_KEY_END:]}="
     keyed = redact(prefix + _string(value, "A text in details", MAX_DETAILS))
     return keyed[len(prefix) :] if keyed.startswith(prefix) else keyed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -29,7 +30,9 @@ def recognises(root: Path, path: Path) -> bool:
         folder = _memory_folder(path)
         # A repository may keep a MEMORY.md of its own among documents that are not memories.
         has_index = (folder / _INDEX).is_file() and folder != root
-        return has_index or any(map(_is_typed, sorted(folder.glob("*.md"))[:3]))
+        return has_index or any(
+            _is_typed(folder / name) for name in sorted(glob.glob("*.md", root_dir=folder))[:3]
+        )
     is_beside_index = (path.parent / _INDEX).is_file() and path.parent.name == "memory"
     return (
         path.name.lower() in (_INDEX.lower(), *_INSTRUCTIONS) or is_beside_index or _is_typed(path)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from mama.checkout import Checkout
 from mama.errors import InvalidInput
 from mama.formats import dates
-from mama.formats.reading import MAX_RECORDS, Problem, Reading, topic_from
+from mama.formats.reading import MAX_LINE, MAX_RECORDS, Problem, Reading, topic_from
 from mama.records import LINK_TYPES, slug, stable_id
 from mama.text import count_of, shorten
 from mama.validation import MAX_ITEM
@@ -54,12 +54,17 @@ def read(path: Path, root: Path) -> tuple[str, Reading]:
     try:
         with closing(sqlite3.connect(uri, uri=True)) as connection:
             connection.text_factory = lambda data: data.decode(errors="replace")
+            connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_LINE)
             connection.execute("BEGIN")  # One snapshot for all its tables.
             db = Database(connection, execute_plugins=False)
             if _has(db, "decisions", "topic", "decision"):
                 return "node-mama", _node_mama(db, path.name, root)
             if _has(db, "observations", "project", "type"):
                 return "claude-mem", _claude_mem(db, path.name, root)
+    except sqlite3.DataError:
+        raise InvalidInput(
+            f"{path.name} has a value of over {MAX_LINE:,} bytes. Import a copy without that row."
+        ) from None
     except sqlite3.Error as error:
         raise InvalidInput(
             f"{path.name} cannot be read: {error}. Stop the program that uses it, or import a copy."
@@ -148,9 +153,8 @@ def _node_id(value: object) -> str:
 
 def _claude_mem(db: Database, name: str, root: Path) -> Reading:
     reading = Reading()
-    observations = list(_rows(db, "observations"))
-    decisions = [row for row in observations if row["type"] == "decision"]
-    if others := len(observations) - len(decisions):
+    decisions = [row for row in _rows(db, "observations") if row["type"] == "decision"]
+    if others := db["observations"].count - len(decisions):
         why = f"Left out: {count_of(others, 'observation')} of another type than decision."
         reading.problems.append(Problem(name, why, "skipped", others))
     for row in _of_this_project([*decisions, *_rows(db, "session_summaries")], root, name, reading):

@@ -96,7 +96,10 @@ def _read(root: Path, path: Path, on_progress: Progress | None) -> tuple[str, li
     data = read_bytes(path, MAX_FILE_BYTES)
     name = _text_format(path, data)
     reader = {"jsonl": jsonl.read, "ucmf": ucmf.read, "csv": spreadsheet.read}[name]
-    return name, [reader(data, path.name, on_progress)]
+    reading = reader(data, path.name, on_progress)
+    if not (reading.entries or reading.problems):
+        reading.problems.append(Problem(path.name, "It holds no record.", "warning"))
+    return name, [reading]
 
 
 def _text_format(path: Path, data: bytes) -> str:

@@ -8,7 +8,15 @@ from typing import Any
 
 from mama.errors import InvalidInput
 from mama.formats import dates
-from mama.formats.reading import Problem, Progress, Reading, counted, numbered_lines
+from mama.formats.reading import (
+    MAX_LINE,
+    MEGABYTE,
+    Problem,
+    Progress,
+    Reading,
+    counted,
+    numbered_lines,
+)
 from mama.project import GLOBAL
 from mama.records import Record
 from mama.text import shorten
@@ -26,7 +34,7 @@ def write_line(record: Record) -> str:
 def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading:
     reading = Reading()
     lines = numbered_lines(data, name, reading)
-    items = _whole_document([line for _, line in lines])
+    items = _whole_document([line for _, line in lines], name)
     if items is not None:
         lines = [(f"{name}, item {n}", json.dumps(item)) for n, item in enumerate(items, 1)]
     unread: set[str] = set()
@@ -41,8 +49,15 @@ def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading
     return reading
 
 
-def _whole_document(lines: list[str]) -> list[Any] | None:
+def _whole_document(lines: list[str], name: str) -> list[Any] | None:
     """The records of a file that is one JSON value: a list, or what `--json` prints."""
+    if sum(map(len, lines)) > MAX_LINE:
+        if lines[0] == "{" or lines[0].startswith("["):
+            raise InvalidInput(
+                f"{name} is one JSON value of over {MAX_LINE // MEGABYTE} MB. "
+                "Write one record a line."
+            )
+        return None
     try:
         value = _parsed("\n".join(lines))
     except InvalidInput:

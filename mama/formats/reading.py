@@ -18,6 +18,7 @@ MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 500 * MEGABYTE
 MAX_DOCUMENT_BYTES = 2 * MEGABYTE
 MAX_RECORDS = 500_000
+MAX_LINE = 16_000_000
 
 # Called with the work done and the total.
 Progress = Callable[[int, int], None]
@@ -113,8 +114,23 @@ def read_document(path: Path) -> str:
     return decode(read_bytes(path, MAX_DOCUMENT_BYTES), path.name)
 
 
+def check_lines(data: bytes, name: str, most: int) -> None:
+    """Refuse too many lines, or too long a one, before any memory is spent on them."""
+    ending = max(b"\n", b"\r", key=data.count)
+    if data.count(ending) > most:
+        raise InvalidInput(f"{name} has over {most:,} lines. Import it in parts.")
+    start = 0
+    while len(data) - start > MAX_LINE:
+        start = data.rfind(ending, start, start + MAX_LINE + 1) + 1
+        if not start:
+            raise InvalidInput(
+                f"{name} has a line of over {MAX_LINE // MEGABYTE} MB. Write one record a line."
+            )
+
+
 def numbered_lines(data: bytes, name: str, reading: Reading) -> list[tuple[str, str]]:
     """Each line that is not blank, after its place. One that is not UTF-8 spoils only itself."""
+    check_lines(data, name, MAX_RECORDS)
     try:
         lines = decode(data, name).split("\n")
     except InvalidInput:

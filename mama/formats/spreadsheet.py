@@ -7,13 +7,22 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from mama.errors import InvalidInput
 from mama.formats import dates
 from mama.formats.adr.status import read_status
 from mama.formats.adr.vocabulary import words
-from mama.formats.reading import Problem, Progress, Reading, counted, topic_from
+from mama.formats.reading import (
+    MAX_RECORDS,
+    Problem,
+    Progress,
+    Reading,
+    check_lines,
+    counted,
+    topic_from,
+)
 from mama.records import STATUSES, Record
 from mama.text import decode, shorten
 
@@ -41,7 +50,9 @@ _COLUMNS = {
 _LISTS = {"rejected": "[;\n]", "applies_when": "[;\n]", "tags": "[;,\n]", "files": "[;,\n]"}
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 30
-_MAX_CELL = 1_000_000
+MAX_CELL = 1_000_000
+MAX_LINES = 5_000_000
+_MOST_REREADS = 20
 # A spreadsheet runs a cell that starts so, and shows it as text after an apostrophe.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 
@@ -75,7 +86,8 @@ def recognises(sample: str) -> bool:
 
 
 def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading:
-    lines = io.StringIO(decode(data, name)).readlines()
+    check_lines(data, name, MAX_LINES)
+    lines = re.findall(r".*\n|.+", decode(data, name))
     found = _find_header(lines)
     if found is None:
         raise InvalidInput(
@@ -85,13 +97,18 @@ def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading
     start, delimiter, header = found
     reading = Reading()
     columns = _columns(header, f"{name}, line {start + 1}", reading)
-    rows = list(_rows(lines, start + 1, delimiter))
+    rows = list(islice(_rows(lines, start + 1, delimiter), MAX_RECORDS + 1))
+    if len(rows) > MAX_RECORDS:
+        raise InvalidInput(f"{name} has over {MAX_RECORDS:,} rows. Import it in parts.")
     at = columns.get("created_at", len(header))
     day_first = dates.day_comes_first(row[at] for _, row in rows if row and len(row) > at)
     for number, row in counted(rows, on_progress):
         with reading.part(where := f"{name}, line {number}"):
             if row is None:
-                raise InvalidInput('A quotation mark is out of place. Write "" for one in a cell.')
+                raise InvalidInput(
+                    'A quotation mark is out of place (write "" for one in a cell), '
+                    f"or a cell has over {MAX_CELL:,} characters."
+                )
             if any(row[len(header) :]):
                 raise InvalidInput(
                     f"It has {len(row)} cells, but the header has {len(header)}. "
@@ -108,7 +125,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str]] | None:
     best, most = None, 0
     for number, line in enumerate(lines[:_ROWS_ABOVE_HEADER]):
         for delimiter in _DELIMITERS:
-            row, _ = _first_row([line[:5000]], delimiter)
+            row = _cells(line[:5000], delimiter)
             known = set(filter(None, map(_field_of, row or [])))
             if row and "decision" in known and len(known) > most:
                 best, most = (number, delimiter, row), len(known)
@@ -140,24 +157,37 @@ def _columns(header: list[str], where: str, reading: Reading) -> dict[str, int]:
 
 def _rows(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
     """Each row after its first line's number; None for one whose quoting is broken."""
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
+    # After a broken row, reading starts again at its second line, so as to spare those below.
+    allowance = _MOST_REREADS * len(lines)
     while start < len(lines):
-        rest = (lines[number] for number in range(start, len(lines)))
-        row, length = _first_row(rest, delimiter)
-        if row is None:  # Someone who types a row may leave spaces after a closing quote.
+        above = start
+        reader = _reader((lines[number] for number in range(start, len(lines))), delimiter)
+        try:
+            for cells in reader:
+                yield start + 1, list(map(str.strip, cells))
+                start = above + reader.line_num
+        except csv.Error:
+            if (allowance := allowance - reader.line_num) < 0:
+                raise InvalidInput(
+                    f"Line {start + 1} is one of many that open a quotation and never close it. "
+                    "Save the file again from a spreadsheet."
+                ) from None
+            # Someone who types a row may leave spaces after a closing quote.
             tidied = re.sub(rf'" +(?={re.escape(delimiter)}|$)', '"', lines[start])
-            row, length = _first_row([tidied], delimiter)
-        yield start + 1, row
-        start += length
+            yield start + 1, _cells(tidied, delimiter)
+            start += 1
 
 
-def _first_row(lines: Iterable[str], delimiter: str) -> tuple[list[str] | None, int]:
-    """A row and its number of lines. A broken one counts as one line, to spare those below."""
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+def _cells(line: str, delimiter: str) -> list[str] | None:
     try:
-        return [cell.strip() for cell in next(reader, [])], reader.line_num
+        return list(map(str.strip, next(_reader([line], delimiter), [])))
     except csv.Error:
-        return None, 1
+        return None
+
+
+def _reader(lines: Iterable[str], delimiter: str) -> Any:
+    return csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
 
 
 def _values(cells: dict[str, str], day_first: bool | None) -> dict[str, Any]:

@@ -8,12 +8,14 @@ from __future__ import annotations
 
 import re
 from datetime import datetime, timedelta, timezone
+from itertools import islice
 from typing import Any
 
 from mama.errors import InvalidInput
 from mama.formats import dates
 from mama.formats.reading import Progress, Reading, counted, numbered_lines, topic_from
 from mama.records import RULING_KINDS, STATUSES, Record, created, labels
+from mama.validation import MAX_ITEMS
 
 HEADER = "id|t|who|what|why|whn|whr|tags|c"
 LEGEND = (
@@ -36,7 +38,9 @@ _TYPE_BY_NAME = {name.lower(): code for code, word in TYPES.items() for name in 
 _ESCAPES = {"\\": "\\", "|": "|", "\n": "n", "\u2028": "L", "\u2029": "P"}
 _UNESCAPES = {**{code: char for char, code in _ESCAPES.items()}, **{c: c for c in ",-[#"}}
 _LABELS = (*STATUSES, "failed", "conflict")
-_LABELLED = re.compile(rf"\[((?:{'|'.join(_LABELS)})(?:, (?:failed|conflict)){{0,2}})\] ")
+_LABELLED = re.compile(
+    rf"\[((?:{'|'.join(_LABELS)})(?:,\s(?:failed|conflict)){{0,2}})\][ \xa0]", re.IGNORECASE
+)
 _TOPIC_TAG = "topic:"
 
 
@@ -100,7 +104,7 @@ def _read_line(line: str, where: str, reading: Reading) -> None:
         "tags": tags,
         "importance": importance.replace(",", "."),
         "details": {"where": place} if place else {},
-        **_standing(label[1].split(", ") if label else []),
+        **_standing(label[1].lower().replace(",", "").split() if label else []),
     }
     code = _TYPE_BY_NAME.get(type_name.lower(), type_name)
     kind = "decision" if code in ("Proj", "pref") else "note"
@@ -155,5 +159,7 @@ def _literal(field: str) -> str:
 def _split(text: str, separator: str) -> list[str]:
     """Split where the separator is not escaped. The parts keep their escapes."""
     marks = re.finditer(rf"\\.|{re.escape(separator)}", text)
-    cuts = [-1, *(mark.start() for mark in marks if mark[0] == separator), len(text)]
+    # Any more parts than this are refused, so they need not be counted.
+    places = islice((mark.start() for mark in marks if mark[0] == separator), MAX_ITEMS + 1)
+    cuts = [-1, *places, len(text)]
     return [text[start + 1 : end] for start, end in zip(cuts, cuts[1:])]

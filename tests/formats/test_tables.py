@@ -109,3 +109,17 @@ def test_another_tools_ucmf_comes_in(shop):
 )
 def test_a_date_is_found_in_any_spelling(text):
     assert dates.find_day(text) == "2024-03-04"
+
+
+@pytest.mark.parametrize("label", ["[Rejected] ", "[rejected]\xa0", "[REJECTED,\xa0failed] "])
+def test_a_ucmf_status_is_read_however_it_was_typed(shop, label):
+    shop.load("in.ucmf", f"a1|Proj|-|{label}Use Redis|-|-|-|-|0.5")
+
+    assert (shop.get("a1").status, shop.get("a1").decision) == ("rejected", "Use Redis")
+
+
+@pytest.mark.parametrize("content", ["", "topic,decision\n"])
+def test_a_file_without_records_is_said_to_be_so(shop, content):
+    assert [problem.why for problem in shop.load("in.txt", content).problems] == [
+        "It holds no record."
+    ]

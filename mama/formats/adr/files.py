@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from mama.checkout import Checkout
 from mama.errors import InvalidInput
-from mama.formats.reading import Problem
+from mama.formats.reading import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, MEGABYTE, Problem
 from mama.text import printable
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".adoc", ".asciidoc", ".rst")
@@ -88,8 +89,11 @@ def list_files(
     found: dict[str, Path] = {}
     problems: list[Problem] = []
     waiting = [(folder, 0)]
+    total = 0
     for current, level in waiting:
-        for entry in _entries(current):
+        entries = _entries(current)
+        _check_size(folder, sum(entry.name.lower().endswith(SUFFIXES) for entry in entries), 0)
+        for entry in entries:
             path = Path(entry.path)
             is_document = path.suffix.lower() in SUFFIXES
             if _is_foreign(entry.name) or not (is_document or os.path.isdir(path)):
@@ -98,12 +102,24 @@ def list_files(
                 why = "It is a symbolic link out of the repository, which MAMA does not follow."
                 problems.append(Problem(source_of(root, path), why, "skipped"))
             elif entry.is_dir(follow_symlinks=False):
-                waiting += [(path, level + 1)] if level < depth else []
-            elif os.path.isfile(path) and _is_document(path):
+                if level < depth:
+                    waiting.append((path, level + 1))
+                elif depth == MAX_DEPTH:
+                    why = f"It lies over {MAX_DEPTH} folders deep. Import it by its own path."
+                    problems.append(Problem(source_of(root, path), why, "skipped"))
+            elif (size := _file_size(path)) is not None and _is_document(path):
                 found[source_of(root, path)] = path
-        if len(found) + len(waiting) > MAX_FILES:
-            raise InvalidInput(f"{folder} holds over {MAX_FILES:,} files. Import it in parts.")
+                total += size if size <= MAX_DOCUMENT_BYTES else 0  # A larger one is never read.
+            _check_size(folder, len(found) + len(waiting) - 1, total)
     return found, problems
+
+
+def _check_size(folder: Path, count: int, size: int) -> None:
+    if count > MAX_FILES or size > MAX_FILE_BYTES:
+        raise InvalidInput(
+            f"{folder} holds over {MAX_FILES:,} files or {MAX_FILE_BYTES // MEGABYTE} MB. "
+            "Import it in parts."
+        )
 
 
 def first_commits(root: Path, folder: Path) -> dict[str, str]:
@@ -127,6 +143,15 @@ def first_commits(root: Path, folder: Path) -> dict[str, str]:
         else:
             date = change
     return {source_of(root, Path(checkout.root, name)): date for name, date in dates.items()}
+
+
+def _file_size(path: Path) -> int | None:
+    """None for anything but a regular file."""
+    try:
+        facts = path.stat()
+    except OSError:
+        return None
+    return facts.st_size if stat.S_ISREG(facts.st_mode) else None
 
 
 def _is_document(path: Path) -> bool:
