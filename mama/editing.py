@@ -113,6 +113,10 @@ def settle_conflict(workspace: Workspace, name: str) -> Change:
     record = workspace.view.standing(workspace.view.find(name))
     if not record.conflicts:
         raise InvalidInput(f"{record.topic} [{record.id}] is in no conflict.")
+    named = {row.record.id for row in workspace.view.named(name)}
+    if rivals := [rival for rival in record.conflicts if rival in named]:
+        ids = ", ".join([record.id, *rivals])
+        raise InvalidInput(f"{record.topic} names both sides. Give the id of one to keep: {ids}.")
     return edit(workspace, record.id, {}, link=[Link("supersedes", r) for r in record.conflicts])
 
 

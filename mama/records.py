@@ -92,6 +92,11 @@ def linked(record: Record, link_type: str) -> list[str]:
     return [link.to for link in record.links if link.type == link_type]
 
 
+def is_current(record: Record) -> bool:
+    """Confirmed, and not replaced. It may still be only proposed, or rejected."""
+    return record.status not in ("superseded", "unconfirmed")
+
+
 def labels(record: Record) -> list[str]:
     """The warnings that go with a record wherever it is shown."""
     warnings = [] if record.status == "accepted" else [record.status]

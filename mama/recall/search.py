@@ -10,7 +10,7 @@ from typing import Any
 from mama.errors import InvalidInput
 from mama.recall.matches import Match, confirmed_first, in_display_order, matches_for
 from mama.recall.ranking import Hit, Request
-from mama.records import KINDS, RULING_KINDS, Record
+from mama.records import KINDS, RULING_KINDS, Record, is_current
 from mama.store.view import CUT_MARK
 from mama.text import printable
 from mama.validation import MAX_TEXT, fraction
@@ -74,7 +74,7 @@ def listing(
 ) -> list[Record]:
     """Newest first: the current, confirmed records, or with `everything` those of any status."""
     records = workspace.view.records(kinds)
-    wanted = (r for r in records if everything or r.status not in ("superseded", "unconfirmed"))
+    wanted = (r for r in records if everything or is_current(r))
     return list(islice(wanted, _checked_limit(limit) or None))
 
 

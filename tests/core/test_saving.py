@@ -86,6 +86,16 @@ def test_two_successors_conflict_until_one_is_chosen(workspace, box):
     assert box.memory.get(other.id).superseded_by == one.id
 
 
+def test_a_topic_that_both_sides_share_settles_no_conflict(workspace, box):
+    old = box.memory.save("queue", "cron")
+    one = box.memory.save("queue_a", "Celery", supersedes=old.id)
+    other = box.memory.save("queue_b", "RQ", supersedes=old.id)
+    box.memory.edit(other.id, topic="queue_a")
+
+    with pytest.raises(InvalidInput, match=f"{other.id}, {one.id}"):
+        editing.settle_conflict(workspace, "queue_a")
+
+
 def test_a_superseded_record_cannot_be_quietly_made_current(box):
     old, new = box.memory.save("queue", "Celery"), box.memory.save("queue", "RQ")
 

@@ -146,7 +146,7 @@ def test_a_sync_that_is_killed_is_finished_by_the_next(box, tmp_path):
     git(tmp_path, "clone", "-q", box.project, "clone")
     mate = Sandbox(tmp_path / "mate", tmp_path / "clone")
     for side in (box, mate):
-        side.json("share", "init")
+        assert side.run("share", "init", "--yes").returncode == 0
     saved, rounds = [], []
 
     def attempt(after):
