@@ -19,10 +19,13 @@ def for_model(view: View, found: Found) -> str:
         whole = 0 if found.results else 1
         blocks += [_in_full(view, match) for match in found.weaker[:whole]]
         blocks += [_lead(match) + one_liner(match.record) for match in found.weaker[whole:]]
-    if blocks:
-        blocks.insert(0, DATA_NOTICE)
-    else:
-        blocks.append("No record matches." if view.count() else "This project has no records yet.")
+    is_empty = not (blocks or view.count())
+    return framed(found, blocks, "This project has no records yet." if is_empty else "")
+
+
+def framed(found: Found, records: list[str], nothing: str = "") -> str:
+    """The records' texts, marked as data and cut to what a hook may print."""
+    blocks = [DATA_NOTICE, *records] if records else [nothing or "No record matches."]
     if found.tier != 1:
         blocks.insert(0, f"Searched by keywords only (Tier 2): {found.cause}")
     shown = len(blocks)

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, TypeVar
 from mama.errors import InvalidInput, MamaError
 from mama.home import Home
 from mama.project import Project
-from mama.quoting import DATA_NOTICE, full_view, quote
+from mama.quoting import full_view, quote
+from mama.recall.answers import framed
 from mama.recall.keyword_ranker import KeywordRanker
 from mama.recall.matches import Match, in_display_order, matches_for
 from mama.recall.ranking import Hit, Request
@@ -36,8 +37,6 @@ MAX_QUERY = 2000
 _WEAKER = 3
 # The cosine at which meaning alone gives a relevance of one half, and how steeply it rises.
 _EVEN_COSINE, _STEEPNESS = 0.45, 10.0
-# The host drops a hook's output past 10,000 characters.
-_MAX_CHARACTERS = 9000
 _Result = TypeVar("_Result")
 
 
@@ -79,12 +78,10 @@ def team_search(
 
 
 def for_model(found: Found) -> str:
-    blocks = [DATA_NOTICE, *map(_in_full, found.results)]
+    blocks = [_in_full(match) for match in found.results]
     if found.weaker:
         blocks += ["Weaker matches:", *map(_in_full, found.weaker)]
-    while sum(len(block) + 2 for block in blocks) > _MAX_CHARACTERS:
-        blocks.pop()
-    return "\n\n".join(blocks) if len(blocks) > 1 else "No record of the team's matches."
+    return framed(found, blocks)
 
 
 def _in_full(match: Match) -> str:

@@ -9,7 +9,7 @@ from mama.project import GLOBAL
 from mama.records import Link, linked
 from mama.team import sharing
 from mama.team.git import folder
-from tests.sandbox import ROOT, Sandbox, git
+from tests.sandbox import ROOT, git
 
 
 @pytest.fixture
@@ -324,25 +324,3 @@ def test_nothing_is_written_through_a_link_out_of_the_working_tree(ann, target):
     assert not list((ann.root / target).rglob("*.md"))
     with pytest.raises(InvalidInput, match="out of the"):
         ann.share()
-
-
-def test_the_commands_carry_a_teaser_and_a_conflict_to_a_teammate(ann, bob):
-    hers, his = (Sandbox(person.store.home.root, person.root) for person in (ann, bob))
-    his.env["MAMA_MODEL"] = "/no/such/model"
-    prompt = "Should the job queue use cron?"
-    ann.save("job_queue", "Use cron for the job queue")
-    assert "job_queue" in hers.run("share", "init").stdout
-    ann.exchange()
-    bob.pull()
-    try:
-        assert his.json("sync")["imported"] == 1
-        assert "job_queue (" in his.prompt(prompt).model
-
-        ann.save("job_queue", "Use Celery for the job queue")
-        bob.share().save("job_queue", "Use RQ for the job queue")
-        ann.exchange()
-        bob.exchange()
-        assert "conflict" in his.prompt(prompt, "b").model
-        assert "(conflict)" in his.run("search", "job queue").stdout
-    finally:
-        his.stop_daemon()

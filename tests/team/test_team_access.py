@@ -124,6 +124,24 @@ def test_a_dsn_that_cannot_be_read_is_refused_without_being_quoted(dsn):
     assert PASSWORD not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("database", "role", "advice"),
+    [
+        ("nowhere", "ann", "Check the DSN's role and database"),
+        ("team", "nobody", "Check the DSN's role and database"),
+        ("postgres", "ann", "mama team init DSN"),
+    ],
+)
+def test_a_wrong_dsn_is_not_taken_for_a_server_that_is_down(team, ann, database, role, advice):
+    with pytest.raises(MamaError, match=advice):
+        team.access.join(ann.workspace, team.server.dsn(database, role))
+
+
+def test_a_grant_says_when_its_project_is_new_as_after_a_typo(team, ann, shop):
+    for name, is_new in [(shop, False), ("shpo", True)]:
+        assert team.access.grant(ann.workspace, "bob", "reader", name, team.dsn()) == (name, is_new)
+
+
 def test_a_missing_extra_names_its_fix(ann, shop, monkeypatch):
     monkeypatch.setattr(background, "find_spec", lambda name: None)
 

@@ -10,6 +10,7 @@ from mama.events.event import Event, Reply
 from mama.recall.answers import for_model
 from mama.recall.search import Found, search
 from mama.recall.teaser import tier_status
+from mama.team import sharing
 from mama.text import count_of
 
 _LIMIT = r"(?:^|\s)--limit[= ](\d{1,4})(?!\S)"
@@ -27,6 +28,7 @@ def run(event: Event, arguments: str) -> Reply:
     if re.search(_TEAM, arguments):
         return _in_team_store(event, query, limit)
     workspace = event.workspace
+    sharing.catch_up(workspace)
     found = search(workspace, query, limit=limit)
     event.afterwards.append(
         lambda: reading.note_search(workspace, query, found, event.conversation.id)
