@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from mama.times import DAY
 
 # For each reason, so that a run of bulk deletes cannot push out the daily ones.
 KEPT = 7
+_DRAFT_SECONDS = 3600
 
 
 def create(db: sqlite3.Connection, home: Home, reason: str) -> Path:
@@ -24,6 +25,11 @@ def create(db: sqlite3.Connection, home: Home, reason: str) -> Path:
     copy_to(db, path)
     for old in existing(home, reason)[KEPT:]:
         remove_if_there(str(old))
+    # The draft of a backup that was killed. One that is being written is younger.
+    for draft in Path(home.backups).glob("*.tmp*"):
+        with suppress(FileNotFoundError):
+            if time.time() - draft.stat().st_mtime > _DRAFT_SECONDS:
+                draft.unlink()
     return path
 
 

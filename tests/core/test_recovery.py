@@ -132,3 +132,15 @@ def test_the_doctor_names_each_failure_and_fixes_the_safe_ones(tier2):
     assert set(before) == {"permissions", "settings", "daemon", "embed", "save"}
     assert NO_MODEL in before["daemon"] and "not valid JSON" in before["settings"]
     assert set(after) == set(before) - {"permissions"}
+
+
+def test_the_draft_of_a_killed_backup_goes_with_a_later_backup(workspace):
+    first = backups.create(workspace.store.db, workspace.home, "manual")
+    abandoned, in_progress = (first.with_name(f"{name}.db.1.tmp") for name in ("old", "new"))
+    for draft in (abandoned, in_progress):
+        draft.write_text("half a backup")
+    os.utime(abandoned, (0, 0))
+
+    backups.create(workspace.store.db, workspace.home, "manual")
+
+    assert (abandoned.exists(), in_progress.exists()) == (False, True)

@@ -28,8 +28,9 @@ SAVING = """
 import itertools, sys
 from mama import Memory
 memory = Memory()
-print("ready", flush=True)
 for number in itertools.count():
+    if number == int(sys.argv[1]) % 4:  # However slow the machine, some saves are acknowledged.
+        print("ready", flush=True)
     topic = f"topic_{sys.argv[1]}_{number // 2}"
     print(memory.save(topic, f"Version {number} of it").id, flush=True)
 """
@@ -63,10 +64,13 @@ def run_and_kill(box, script, after, *args):
     command = [sys.executable, "-c", script, *map(str, args)]
     options = {"cwd": box.project, "env": box.environment(), "text": True}
     with subprocess.Popen(command, stdout=subprocess.PIPE, **options) as process:
-        assert process.stdout.readline() == "ready\n"
+        lines = []
+        while (line := process.stdout.readline()) != "ready\n":
+            assert line, "it ended before it was ready"
+            lines.append(line.strip())
         time.sleep(after)
         process.kill()
-        lines = process.stdout.read().split("\n")[:-1]
+        lines += process.stdout.read().split("\n")[:-1]
     assert process.returncode in (0, -signal.SIGKILL)
     return lines, process.returncode != 0
 
