@@ -50,7 +50,10 @@ def load_example(workspace: Workspace) -> None:
 
 
 def load_many(workspace: Workspace, count: int) -> None:
-    """Of every ten records, one supersedes the one before and two name a cause."""
+    """Of every ten records, one supersedes the one before and two name a cause.
+
+    Texts repeat, so that the model embeds only a few hundred.
+    """
     rng = random.Random(0)
     corpora = sorted((ROOT / "benchmarks/recall/corpora").glob("*.jsonl"))
     texts = [record for path in corpora for record in records_in(path)]
@@ -59,7 +62,7 @@ def load_many(workspace: Workspace, count: int) -> None:
             text = rng.choice(texts)
             kind = {1: "supersedes", 4: "caused_by", 5: "caused_by"}.get(number % 10)
             links = (Link(kind, f"r{number - 1}"),) if kind else ()
-            record = Record(f"{text.topic}_{number}", text.decision, text.reasoning, text.rejected)
+            record = Record(text.topic, text.decision, text.reasoning, text.rejected)
             store(workspace, record, (count - number) / 10, id=f"r{number}", links=links)
 
 
@@ -120,7 +123,7 @@ def timings(count: int) -> dict[str, float]:
 
 def screenshot(path: str) -> None:
     size = {"width": 1280, "height": 740}
-    with viewer_of(load_example, viewport=size, device_scale_factor=1.5) as (page, url):
+    with viewer_of(load_example, viewport=size, device_scale_factor=1.25) as (page, url):
         page.goto(f"{url}#scope=all&id=shop4")
         page.wait_for_selector("#health.well")
         page.screenshot(path=path)

@@ -271,6 +271,7 @@ def test_hints_are_listed_without_their_prompts_beside_tier_and_latency(page, se
     expect(topics(page)).to_have_text(["job_queue"])
     expect(page.locator("#health")).to_contain_text("Tier 2")
     expect(page.locator(".tiles")).to_contain_text(" ms")
+    expect(page.locator(".tiles .warning")).to_contain_text("mama daemon start")
     assert "platypus" not in page.content()
 
 

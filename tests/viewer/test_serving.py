@@ -8,6 +8,7 @@ import pytest
 
 from mama import viewing
 from mama.processes import Lock
+from mama.records import Link
 from mama_daemon.viewer import browsing, network
 from mama_daemon.viewer.server import MAX_BODY_BYTES
 from tests.sandbox import wait_for
@@ -111,6 +112,17 @@ def test_a_long_chain_is_cut_around_the_record(served, put):
     assert drawn["cut"] and len(drawn["nodes"]) == len(drawn["edges"]) + 1 == network.MAX_NODES
     assert {"s70", "s130"} <= {node["id"] for node in drawn["nodes"]}
     assert shown["earlier"] + len(shown["history"]) == 101
+
+
+def test_a_dense_graph_is_cut_to_what_can_be_drawn(served, put):
+    with served.workspace.store.transaction():
+        for step in range(40):
+            put(f"s{step}", links=tuple(Link("builds_on", f"s{older}") for older in range(step)))
+
+    drawn = network.linked_records(served.workspace.view, "s20")
+
+    assert drawn["cut"] and drawn["nodes"][0]["id"] == "s20"
+    assert network.MAX_EDGES / 2 < len(drawn["edges"]) <= network.MAX_EDGES
 
 
 def test_the_slash_command_gives_the_address_to_the_user_alone(served):

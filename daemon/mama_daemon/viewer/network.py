@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from mama.history import telling
 from mama.history.graph import Edge, Graph
@@ -11,28 +12,26 @@ from mama.store.view import View
 from mama_daemon.viewer.browsing import Json, card
 
 MAX_NODES = 80
+MAX_EDGES = 240
 
 
 def linked_records(view: View, around: str = "") -> Json:
     """The records nearest to one record or, with none, those linked to the newest."""
     graph = Graph(view)
-    nodes: dict[int, Row] = {}
-    for row in _spread(view, graph, [view.find(around)] if around else _newest_linked(view)):
-        if len(nodes) == MAX_NODES:
-            return _drawn(view, graph, nodes, is_cut=True)
-        nodes[row.key] = row
-    return _drawn(view, graph, nodes, is_cut=False)
-
-
-def _drawn(view: View, graph: Graph, nodes: dict[int, Row], *, is_cut: bool) -> Json:
-    edges = (e for row in nodes.values() for e in _stated(view, graph, row) if e.older.key in nodes)
+    starts = [view.find(around)] if around else _newest_linked(view)
+    found = list(islice(_spread(view, graph, starts), MAX_NODES + 1))
+    nodes = {row.key: row for row in found[:MAX_NODES]}
+    edges = [e for row in nodes.values() for e in _stated(view, graph, row) if e.older.key in nodes]
+    while len(edges) > MAX_EDGES:
+        farthest, _ = nodes.popitem()
+        edges = [e for e in edges if farthest not in (e.older.key, e.newer.key)]
     return {
         "nodes": [{**card(view.standing(row)), "key": key} for key, row in nodes.items()],
         "edges": [
             {"newer": e.newer.key, "older": e.older.key, "relation": telling.relation(e.link)}
             for e in edges
         ],
-        "cut": is_cut,
+        "cut": len(nodes) < len(found),
     }
 
 

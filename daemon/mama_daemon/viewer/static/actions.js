@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { byId, fill, html } from "./dom.js";
-import { button } from "./parts.js";
+import { button, withCommands } from "./parts.js";
 
 const TOAST_MILLISECONDS = 12000;
 const undoable = [];
@@ -30,10 +30,10 @@ export async function attempt(action) {
   if (isBusy) throw new Error("The last change is still being saved. Try again.");
   const { message, undo: inverse } = await send(action);
   undoable.push(inverse);
-  toast(html("span", {}, message), button("Undo", undo));
+  toast(html("span", {}, withCommands(message)), button("Undo", undo));
 }
 
-const complain = (error) => toast(html("span", { role: "alert" }, error.message));
+const complain = (error) => toast(html("span", { role: "alert" }, withCommands(error.message)));
 
 const act = (action) => attempt(action).catch(complain);
 

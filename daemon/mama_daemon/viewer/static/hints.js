@@ -3,7 +3,7 @@
 import { actionButton } from "./actions.js";
 import { get } from "./api.js";
 import { byId, fill, html } from "./dom.js";
-import { empty, group, heading, note, recordRow } from "./parts.js";
+import { empty, group, heading, note, recordRow, withCommands } from "./parts.js";
 import { ago, countOf } from "./words.js";
 
 const tiles = html("div", { class: "tiles" });
@@ -17,16 +17,17 @@ export async function showHealth() {
   const method = tier === 1 ? "Meaning and keywords" : "Keywords only";
   byId("health").className = tier === 1 && hooks ? "well" : "degraded";
   fill(byId("health"), html("b", {}, `Tier ${tier}`), hooks ? `${milliseconds} ms` : "hooks off");
-  const backlog = pending > 0 && `${countOf(pending, "record")} not yet embedded`;
+  const problem = cause || (pending > 0 && `Not yet embedded: ${countOf(pending, "record")}.`);
   fill(
     tiles,
-    tile("Recall", `Tier ${tier}`, [method, cause || backlog].filter(Boolean).join(": ")),
+    tile("Recall", `Tier ${tier}`, method),
     tile("Latency", `${milliseconds} ms`, "To look up a sample prompt, just now"),
     tile(
       "Hooks",
       hooks ? "On" : "Off",
       hooks ? "Claude gets hints in this project" : "Claude gets no hints in this project",
     ),
+    problem && html("p", { class: "warning" }, withCommands(problem)),
   );
   return tier;
 }

@@ -63,5 +63,9 @@ export const heading = (title, ...beside) =>
 
 export const note = (text) => html("span", { class: "note" }, text);
 
+/** MAMA's own messages put commands in backticks. */
+export const withCommands = (message) =>
+  message.split("`").map((part, at) => (at % 2 ? html("code", {}, part) : part));
+
 export const empty = (iconName, title, ...advice) =>
   html("div", { class: "empty" }, icon(iconName), html("h2", {}, title), advice);

@@ -95,8 +95,10 @@ function warning({ record, trashed }) {
 /** What only some kinds have, such as a checkpoint's next steps or a conversation's messages. */
 const details = (values) =>
   Object.entries(values).map(([name, value]) => {
-    const text = typeof value === "string" ? value : JSON.stringify(value, null, 2);
-    return html("details", {}, html("summary", {}, name.replaceAll("_", " ")), prose(text));
+    const title = name.replaceAll("_", " ");
+    if (typeof value === "string") return group(title, prose(value));
+    const text = html("pre", {}, JSON.stringify(value, null, 2));
+    return html("details", {}, html("summary", {}, title), text);
   });
 
 function history({ id, history: steps, earlier, later }) {
@@ -122,7 +124,8 @@ function facts({ record, created, use, links }) {
     ["Files", record.files.join(", ")],
     ["Tags", record.tags.join(", ")],
     ["Importance", String(record.importance)],
-    ["Reads", use.reads > 0 ? `${use.reads}, the last ${ago(use.last_read)}` : "None yet"],
+    ["Reads", String(use.reads)],
+    ["Last read", use.last_read && ago(use.last_read)],
     ["Id", html("code", {}, record.id)],
   ];
   const stated = rows.filter(([, value]) => value);
