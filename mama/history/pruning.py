@@ -49,9 +49,7 @@ def optimize(workspace: Workspace, *, aggressive: bool = False, dry_run: bool = 
     return _remove(workspace, plan, dry_run=dry_run, backup="optimize")
 
 
-def prune(
-    workspace: Workspace, *, limit: int = 0, dry_run: bool = False, unasked: bool = False
-) -> Removal:
+def prune(workspace: Workspace, *, limit: int = 0, unasked: bool = False) -> Removal:
     """Trash expired context and expired, unreviewed captures, oldest first; 0 is no limit.
 
     When nobody asked, a record that was imported, edited or restored lately stays too.
@@ -69,15 +67,15 @@ def prune(
         needed |= _standing_in(view, chosen)
         return [row for row in rows if row.key in chosen or row.key in needed], needed
 
-    return _remove(workspace, plan, dry_run=dry_run, backup="" if unasked else "prune")
+    return _remove(workspace, plan, backup="" if unasked else "prune")
 
 
 def _remove(
     workspace: Workspace,
     plan: Callable[[], tuple[list[Row], set[int]]],
     *,
-    dry_run: bool,
     backup: str,
+    dry_run: bool = False,
 ) -> Removal:
     """`plan` gives the rows that qualify, and the keys of those that must stay all the same."""
     store, view = workspace.store, workspace.view

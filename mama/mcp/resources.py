@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 from mama.errors import NotFound
 from mama.mcp.protocol import Json
-from mama.mcp.schema import checked, shown
+from mama.mcp.schema import shown
 from mama.mcp.tools import Answer, Template, as_text
 from mama.mcp.toolsets import default
 from mama.quoting import heading
@@ -20,8 +20,7 @@ _LAST_KEY = 2**63 - 1
 
 def through_tool(workspace: Workspace, name: str, **given: object) -> Answer:
     """A resource or a prompt says what the default tool of that name says."""
-    tool = default.TOOLSET.tools[name]
-    return tool.run(workspace, checked(given, tool.schema))
+    return default.TOOLSET.tools[name].call(workspace, given)
 
 
 RECORD = Template(

@@ -16,7 +16,7 @@ from mama.mcp import completion, prompts, protocol, resources, toolsets
 from mama.mcp.client import Client, LogEntry
 from mama.mcp.cursors import CURSORS, by_index
 from mama.mcp.protocol import Json, ProtocolError
-from mama.mcp.schema import checked, shown
+from mama.mcp.schema import shown
 from mama.mcp.tools import Answer, OptedOut, as_text, error_code
 from mama.memory import opened
 from mama.recall.ranking import Ranker
@@ -78,9 +78,8 @@ class Service:
         if tool is None:
             raise InvalidInput(f"There is no tool {shown(name)}. List the tools.")
         try:
-            given = checked(call.params.get("arguments") or {}, tool.schema)
             with self._workspace() as workspace:
-                answer = tool.run(workspace, given)
+                answer = tool.call(workspace, call.params.get("arguments") or {})
         except Exception as fault:
             error = self._explained(fault)
             call.logged = _failure(tool.name, error)

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, Union
 
 from mama.errors import InvalidInput, MamaError, NotFound
-from mama.mcp.schema import Arguments, Schema
+from mama.mcp.schema import Arguments, Schema, checked
 from mama.workspace import Workspace
 
 # Text goes to the client as it is, and an object as JSON.
@@ -32,6 +32,9 @@ class Tool:
     effect: Effect
     schema: Schema
     run: Handler
+
+    def call(self, workspace: Workspace, arguments: object) -> Answer:
+        return self.run(workspace, checked(arguments, self.schema))
 
     def to_dict(self) -> dict[str, Any]:
         return {

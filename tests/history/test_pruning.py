@@ -50,7 +50,8 @@ def test_mirrors_global_records_and_other_projects_are_never_removed(workspace, 
     put("theirs", project="another", **unwanted)
     put("ours", **unwanted)
 
-    assert ids(pruning.prune(workspace, dry_run=True).removed) == ["ours"]
+    assert ids(pruning.prune(workspace).removed) == ["ours"]
+    editing.undelete(workspace, "ours")
     assert ids(pruning.optimize(workspace).removed) == ["ours"]
     assert live(workspace) == ["everywhere", "mirror", "theirs"]
 

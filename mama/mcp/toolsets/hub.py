@@ -15,7 +15,6 @@ from mama.mcp.cursors import CURSORS, by_index
 from mama.mcp.schema import (
     Arguments,
     and_others,
-    checked,
     choice,
     fields,
     integer,
@@ -247,8 +246,7 @@ def _result(passage: Passage) -> Arguments:
 
 
 def _through(tool: str, argument: str) -> Callable[[Workspace, str], Answer]:
-    found = TOOLSET.tools[tool]
-    return lambda workspace, value: found.run(workspace, checked({argument: value}, found.schema))
+    return lambda workspace, value: TOOLSET.tools[tool].call(workspace, {argument: value})
 
 
 def _timeline(workspace: Workspace, day: str) -> Answer:
