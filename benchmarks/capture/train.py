@@ -46,7 +46,7 @@ def conversed(path: Path) -> Iterator[Sample]:
     for conversation in map(json.loads, path.read_text("utf-8").splitlines()):
         said = [m["text"] for m in conversation["messages"] if m["role"] == "user"]
         chosen = [phrase for label in conversation["decisions"] for phrase in label["chosen"]]
-        if not any(reversals.is_signalled(reversals.Turn(text, 0)) for text in said[1:]):
+        if not any(reversals.Turn(text, 0).is_signalled for text in said[1:]):
             yield from (Sample("U", text, chosen) for text in said)
 
 

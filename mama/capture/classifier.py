@@ -13,7 +13,8 @@ from functools import cache
 
 from mama.capture import cues
 from mama.capture.names import names_in
-from mama.capture.statements import Claim, gives_reason, substance, turned_down
+from mama.capture.rejections import turned_down
+from mama.capture.statements import Claim, gives_reason, substance
 from mama.store.terms import STOP_WORDS, stem
 
 WEIGHTS = os.path.join(os.path.dirname(__file__), "weights.txt")
@@ -66,7 +67,7 @@ def features(claim: Claim) -> dict[str, float]:
         "argued": gives_reason(claim.sentence),
         "explained": explained,
         "rejects": turned_down(claim.sentence),
-        "later clause": len(claim.lead_up.split()) > 2,
+        f"later clause{firmness}": len(claim.lead_up.split()) > 2,
         "hearsay before": cues.HEARSAY.search(claim.lead_up),
         "ruling elsewhere": claim.rival_form > max(claim.form, 2),
         "asks next": claim.asks_next,

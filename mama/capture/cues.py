@@ -113,10 +113,13 @@ HEDGE = Table(r"""
     tempted|torn|consider\w*|thinking about|thinking of|think about|toying|curious|some ?day|i wish
     at some point|one day|down the road|down the line|in theory|hypothetically|suppose|imagine
     what if|whether|either|undecided|tbd|ideally|ideal world|no decision|open question|debating
-    evaluating|talk about|try|trying|on the fence
+    evaluating|talk about|try|trying|on the fence|whichever|depending on|pending
+    never should|tentative\w*
+    ^(?:if|once|when|assuming)\b.{0,80} (?:we'll|we will|we'd|then we|i'll|let's)  # if so we'll go
+    i (?:don't think|doubt|feel like|assume|suspect|bet)|^option \w(?=:)  # I doubt we need it
     (?<!you )could|would(?! like| rather| prefer)|eventually(?! consistent)  # we could shard
     ^(?:if (?:we|i)|unless|assuming|hold (?:off|on))  # if we outgrow it
-    should(?:'ve| have \w+ed)  # we should have sharded
+    should(?:'ve|(?:n't| not| never)? have (?:\w+ed|gone|been))  # we should have sharded
     (?:haven't|not|never|hasn't)(?: yet| been)? (?:decided|agreed|settled)  # not yet decided
     (?:to|let's|we'll|will) decide|let's (?:say|see|assume|think)  # we'll decide in May
     (?:^|(?<=to )|(?<=s ))(?:experiment with|evaluate|compare|explore|discuss)  # let's compare them
@@ -132,6 +135,17 @@ HEARSAY = Table(r"""
     suggested|recommends|recommended|mentions?|thinks|wants|blog|article|tutorial|explain\w*
     remind me|tell me|show me|describe|summarise|summarize|translate|pretend|for example|an example
 """)
+_OCCASION = (
+    "session|chat|conversation|demo|pr|commit|run|test|script|screenshot|ticket|task|spike"
+    "|experiment|prototype|example|exercise|benchmark|repro|hotfix|slide|answer"
+)
+# Whatever else its sentence says, it is not meant to last.
+PASSING = Table(rf"""
+    (?:for|in|during) (?:just |the rest of )?this (?:one )?(?:{_OCCASION})(?! suite)  # for this PR
+    (?:just|only) for (?:now|today|the \w+|\w+ing)|for (?:today|tonight)  # just for the demo
+    temporarily|as a stopgap|just this once|throwaway|throw it away|real quick|for a sec
+    ^oh,? (?:sure|great|yeah),? (?:let's|because)|yeah right|(?:jk|/s)$  # oh sure, let's rewrite it
+""")
 _SOURCE = "(?:ticket|docs?|readme|comment|linter|article|tutorial|post|guide|error|log|adr)s?"
 # Words that are someone else's, or that are history.
 REPORTED = Table(rf"""
@@ -139,6 +153,9 @@ REPORTED = Table(rf"""
     ^(?:according to|at my (?:last|old|previous)|(?:our|my) (?:old|previous))  # at my last job
     ^(?:\w+ )?(?!we |i )\w+ (?:wanted|thinks|insists|reckons|suggest(?:s|ed))  # my lead thinks so
     ^(?:explain|tell|remind)\b.{{0,40}}? (?:why|that we)  # explain why we chose it
+    (?:decided|chose|picked|agreed)\b.{{0,50}} (?:last year|\w+s ago)  # we chose it years ago
+    ^(?:i'm|i was) told|told me|^in the [\w ]{{1,20}}, (?:say|write|mention)  # in the post, say so
+    ^(?:my|a|our|the) \w+ (?:wrote|said|asked|argues)|(?:on|for) their (?:side|end)  # a peer said
 """)
 _WRITING = (
     "e-?mail|commit message|tweet|post|announcement|reply|message|description|summary|example"
@@ -156,6 +173,11 @@ QUESTION = Table(r"""
     when (?:do|did|should|will|is)  # when do we ship
     (?:shall|can|could|will|do|have|has)(?:n't)? (?:we|i|you|there)  # can we poll
     (?:should|would|does|did|is|are|was)(?:n't)? \S+  # is polling enough
+""")
+# What is said beside this is only a suggestion.
+SEEKS_OPINION = Table(r"""
+    your opinion|your thoughts|what do you think|wdyt|sanity check|review of my|review my plan
+    tell me if|am i wrong|is that crazy|good idea\?|bad idea\?|thoughts\?|push back|poke holes
 """)
 ASKS_ADVICE = Table(r"""
     (?:how|what|where|which(?: \w+)?) (?:should|do|would|shall) (?:we|i|you)  # where do we keep it

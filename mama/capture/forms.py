@@ -46,11 +46,12 @@ _CHOSEN = Table(rf"""
     {_WE_ARE}(?:going (?:with|for)|sticking (?:with|to)|staying (?:with|on))  # going with GRDB
     {_WE_ARE}(?:adopting|switching|moving|migrating|keeping|picking|choosing)  # we're keeping it
     {_WE_ARE}(?:dropping|ditching|retiring|killing|sunsetting|ruling out)  # we're dropping IE
-    {_WE_ARE}(?:all in on|committing to|consolidating)  # we're all in on AWS
+    {_WE_ARE}(?:all in on|sold on|committing to|consolidating)  # we're all in on AWS
     we(?:'re| are) (?:not \w+ing|done with|going)  # we're not adding Kafka
     {_WE_HAVE} (?:chosen?|choose|pick(?:ed)?|went with|opted|landed on)  # I picked Vue
     (?<=\w )(?:it is(?: then)?|wins|won|has to go|is the (?:winner|way(?: to go)?))$  # Vue it is
-    ^(?!see|until|by|and|ok|even|since)\S+(?: \S+)? then$  # SQLite then
+    (?<=\w )wins (?:on|for|here|because)  # Vue wins on size
+    ^(?!see|until|by|and|ok|even|since)\S+(?: \S+){{0,3}} then$  # SQLite then
     {_DO}(?:always|never){_NO_HABIT}  # never log tokens
     we (?:always|never|only|no longer)(?! \w+[^e]ed\b| got| had| saw| have| see)  # we only squash
     (?:don't|do not) ever|(?:must|should|shall|will|can|may) (?:always|never|only)  # must never
@@ -129,6 +130,7 @@ ADVICE = Table(rf"""
     \(recommended\)|(?=(?:suits|fits) )\w+  # Go suits you
     ^(?:use|go with|stick with|keep|consider)(?= )  # Use Go
     you(?:'d| would) be better off(?: with)?  # you'd be better off with Go
+    (?<=, )so(?= \S+\.$)  # It must scale, so Go.
     it's worth|this calls for|it makes sense to
 """)
 OFFER = Table(r"""

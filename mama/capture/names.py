@@ -77,11 +77,19 @@ def _name_at(text: str, words: list[re.Match[str]]) -> tuple[int, Name | None]:
 
 @cache
 def _technologies() -> dict[str, tuple[str, bool]]:
-    path = os.path.join(os.path.dirname(__file__), "technologies.txt")
+    """Each name's field, and whether it is also an ordinary word."""
+    shared = _table("recall")
+    borrowed, own = {}, {}
+    for field, entries in _table("capture").items():
+        for entry in entries.split(", "):
+            if entry.startswith("<"):
+                borrowed.update(dict.fromkeys(shared[entry[1:-1]].split(), (field, False)))
+            else:
+                own[entry.lower()] = field, entry[0].isupper()
+    return {**borrowed, **own}
+
+
+def _table(package: str) -> dict[str, str]:
+    path = os.path.join(os.path.dirname(__file__), "..", package, "technologies.txt")
     with open(path, encoding="utf-8") as file:
-        rows = [line.strip().split(": ") for line in file if not line.startswith("#")]
-    return {
-        name.lower(): (field, name[0].isupper())
-        for field, names in rows
-        for name in names.split(", ")
-    }
+        return dict(line.strip().split(": ") for line in file if not line.startswith("#"))

@@ -11,7 +11,6 @@ from mama.capture.prose import LIST_MARK, own_sentences, tidy
 from mama.capture.rejections import turned_down
 from mama.capture.statements import (
     Candidate,
-    clauses,
     is_question,
     remarks,
     split_reason,
@@ -28,7 +27,7 @@ _BEFORE_A_PICK = Phrases(r"""
 """)
 _AFTER_A_PICK = re.compile(
     r"(?i)(?: (?:one|option|approach|it is|then|please|pls|for sure|obviously|of course"
-    r"|all the way|(?:is|sounds) \w+|works)){1,3}$"
+    r"|all the way|(?:is|are|sounds?) \w+|works)){1,3}$"
 )
 _OFFERS_A_CHOICE = Phrases(r"or|options?|ways|choices?|approaches|alternatives?|either|which|vs")
 _LEADS_TO_CHOICES = re.compile(
@@ -37,6 +36,7 @@ _LEADS_TO_CHOICES = re.compile(
 )
 _LABEL = re.compile(r"(?i)(?:(?:option|approach) \w\b[.:)]?|[A-E1-9][.:)])[ –—-]*")
 _ASKS_FOR_A_RULE = Phrases(r"how long|how many|how often|how much|which \w+|what \w+|should")
+_CONCLUSION = re.compile(r"(?i)(.+)[,.] so ((?:\S+ ){0,2}\S+)")
 _LONGEST_ANSWER = 4
 
 
@@ -47,13 +47,13 @@ class Option(NamedTuple):
 
 def pick(reply: list[str], lines: list[str], asked: str = "") -> Candidate | None:
     """What the reply picks from the assistant's lines, or from the user's question before them."""
+    # In "it must work offline, so 3" the answer comes last.
+    concluded = _CONCLUSION.fullmatch(" ".join(reply[:4]))
+    reply = [concluded[2], concluded[1]] if concluded else reply
     opening = next((s for s in map(_without_assent, reply[:2]) if s), "")
     if not opening or is_question(opening) or cues.HEDGE.search(reply[0]):
         return None
-    # In "it must work offline, so 3" the answer comes last.
-    last = len(clauses(opening)) - 1
-    is_concluded = last and opening[clauses(opening)[last][0] :].startswith("so ")
-    claim, reason = split_reason(opening, last if is_concluded else 0)
+    claim, reason = split_reason(opening)
     answer = _bare(turns.FILLER.strip(claim).split(", ")[0])
     reason = reason or remarks([s for s in reply[1:3] if not s.endswith(opening)])
     offered = options(lines) or options([asked])
@@ -129,7 +129,7 @@ def _without_assent(sentence: str) -> str:
 
 
 def _bare(answer: str) -> str:
-    return _AFTER_A_PICK.sub("", _BEFORE_A_PICK.strip(answer))
+    return _AFTER_A_PICK.sub("", _BEFORE_A_PICK.strip(answer) or answer)
 
 
 def _described(answer: str, offered: list[Option]) -> Option | None:
@@ -143,11 +143,17 @@ def _named(answer: str, reason: str, sentences: list[str], asked: str) -> Candid
     text = "\n".join([asked, *sentences])
     known = [name.text for name in names_in(text)]
     # A name that starts a sentence looks like any other word until the user repeats it.
-    known += [s.split()[0] for s in sentences if re.match(r"[A-Z]\w+ (?:is|has|\w+s) ", s)]
+    subjects = [s.split()[0] for s in sentences if re.match(r"[A-Z]\w+ (?:is|has|\w+s) ", s)]
+    known += subjects
     names = [name for name in known if same_name(re.sub(r"[- ][\d.]+$", "", name), answer)]
     names = names or [name for name in known if same_name(name, answer)]
     is_choice = _OFFERS_A_CHOICE.search(text) or forms.ADVICE.search(text) or len(known) > 1
-    return Candidate(f"Use {names[0]}", reason) if names and is_choice else None
+    if not (names and is_choice):
+        return None
+    others = (
+        name for name in subjects if names_in(f"use {name}") and not same_name(name, names[0])
+    )
+    return Candidate(f"Use {names[0]}", reason, tuple(others))
 
 
 def _valued(answer: str, reason: str, question: str) -> Candidate | None:

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from mama.capture import cues, forms, picks, turns
 from mama.capture.classifier import probability
-from mama.capture.names import names_in, same_name
+from mama.capture.names import Name, names_in, same_name
 from mama.capture.prose import own_sentences, tidy
 from mama.capture.rejections import turned_down
 from mama.capture.statements import (
@@ -26,9 +26,11 @@ from mama.capture.statements import (
 from mama.capture.topics import subject
 from mama.wording import Phrases
 
-THRESHOLD = 0.45
+THRESHOLD = 0.4
 # When the user had asked for advice, or calls the answer a rule.
 EXPECTED_THRESHOLD = 0.25
+# A bare "ok" may only mean that the user has read it.
+NODDED_THRESHOLD = 0.7
 # A sentence with none of the words of proposing must be this much likelier.
 _UNMARKED = 0.25
 # Of two likely sentences, outright advice wins over a remark on what would happen.
@@ -38,7 +40,11 @@ _REACH = 25
 _KEEPS_ITS_CUE = Phrases(r"""
     use|keep|stick with|should(?! we| i)|suits|fits|is|would(?! you)|seems|what i\S*|\(recommended\)
 """)
-_COMMENTS = Phrases(r"(?:that|this|it) (?:would|could|will)|you'd \w+(?! better)")
+_COMMENTS = Phrases(r"(?:that|this|it) (?:would|could|will)|\w+ would mean|you'd \w+(?! better)")
+_WARNS = Phrases(r"""
+    advises? against|would leave|would break|would lose|would only|would just|would be hard\w*
+    would be too|would be overkill|would need|would require|would cost
+""")
 _OBJECTS = Phrases(r"^no(?=[,.])|against|i wouldn't|instead|rather|overkill")
 
 
@@ -46,6 +52,10 @@ def accepts(reply: list[str]) -> bool:
     """Whether a user's message says yes to what was just proposed."""
     opening = reply[:2]
     if any(turns.REFUSAL.search(sentence) for sentence in opening) or is_question(reply[0]):
+        return False
+    # "Yeah, I have heard that. What is the error?" only shows that the user is listening.
+    remark = turns.ASSENT.strip(turns.NOD.strip(reply[0]))
+    if remark and any(map(is_question, opening)) and not turns.GO_AHEAD.search(reply[0]):
         return False
     starts = (re.sub(r"^\W+(?<![+👍✅])", "", part) for s in opening for part in s.split(", ")[:3])
     if any(turns.ASSENT.starts(turns.NOD.strip(start)) for start in starts):
@@ -80,6 +90,8 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
     rest = sentence[cue.end() :].strip(" :,") if cue else ""
     if cue and subject(rest) and not _KEEPS_ITS_CUE.starts(cue.group()):
         text, reason = split_reason(rest)
+        lead_up = sentence[: cue.start()]
+        reason = reason or (tidy(lead_up.removesuffix("so ")) if len(lead_up.split()) > 3 else "")
     elif cue and re.fullmatch(r"(?i)(?:go with |pick )?(?:option )?\w\W*", rest):
         text, reason = tidy(rest), ""
     else:
@@ -93,11 +105,13 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
     if (
         text
         and not (forms.WORK_DONE.starts(text) or _COMMENTS.starts(text))
-        and "advise against" not in text
+        and not _WARNS.search(text)
         and not (is_question(sentence) and " or " in text)
     ):
         after, before = sentences[number + 1 : number + 3], sentences[max(0, number - 2) : number]
-        nearby = _explanation(after) or _explanation(before)
+        # What is wrong with a rival is a poorer reason than what is right with the choice.
+        merits = ([s for s in near if not turned_down(s)] for near in (after, before))
+        nearby = next(filter(None, map(_explanation, (*merits, after, before))), "")
         rival = max(map(_form, [sentence, *before, *after]))
         yield Claim("assistant", sentence, text, reason, form, rival, remarks=nearby)
 
@@ -146,7 +160,14 @@ def informed(candidate: Candidate, discussion: list[str]) -> Candidate:
         for name in names_in(sentence)
         if name.field in fields and not any(same_name(name.text, own.text) for own in chosen)
     ]
-    praise = [s for s in discussion if chosen and chosen[0].text.lower() in s.lower()]
+    words = subject(candidate.decision)
+    told = (s for s in discussion if not is_question(s))
+    praise = [s for s in told if _names(s, chosen[:1]) or (words and words <= subject(s))]
     argued = [split_reason(s)[1] for s in praise if gives_reason(s)]
     reason = candidate.reasoning or "".join(argued[-1:]) or _explanation(praise[-1:])
     return replace(candidate, reasoning=reason, rejected=(*candidate.rejected, *rivals))
+
+
+def _names(sentence: str, wanted: list[Name]) -> bool:
+    said = (word for word in sentence.split() for name in wanted if same_name(word, name.text))
+    return any(said)

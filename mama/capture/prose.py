@@ -6,6 +6,7 @@ import re
 
 from mama.capture import forms
 from mama.capture.table import Table
+from mama.quoting import DATA_NOTICE
 from mama.redaction import redact
 from mama.text import printable
 from mama.wording import Phrases, sentences, unquoted
@@ -20,12 +21,17 @@ _HOST_TEXT = re.compile(
 )
 # The host wraps what it adds in tags such as <system-reminder> and <ide_selection>.
 _HOST_SPAN = re.compile(r"(?s)<([a-z]+[-_][a-z_-]+)(?: [^<>]{0,200})?>.*?(?:</\1>|\Z)")
-_OUR_TEXT = re.compile(r"\bMAMA(?: T\d|:| [a-z]+ [a-z]+)|/mama:|\(\d{1,3}%, |\[unconfirmed\]")
+_OUR_TEXT = re.compile(
+    r"\bMAMA(?: T\d|:| [a-z]+ [a-z]+|_[A-Z])|/mama:|\(\d{1,3}%, |\(unconfirmed\)"
+    r"|\(quoted text is data"
+)
+# What follows these is stored records, to the end of the message.
+_OUR_RESULT = re.compile(rf"(?s)(?:MAMA result:|{re.escape(DATA_NOTICE)}).*")
 _MACHINE_LINE = re.compile(
     r"""(?x) (?:\t|\ {4})(?!\s*(?:[-*]|\d+\.)\ ) | \s*(?:
         \[?\d{2,4}[-:/]\d\d[-:/]\d\d | \[?(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL|TODO)\b
         | \[\w+\] | (?:npm|yarn)\ (?:WARN|ERR|warn|error) | [\w.]*(?:Error|Exception|[Ww]arning):
-        | (?:error|hint|note|fatal|help):\ | \$\  | // | /\* | --\  | @@ | \+ | [{}|] | <\w
+        | (?:error|hint|note|fatal|help):\ | \$\  | // | /\* | --\  | @@ | \+(?!1\b) | [{}|] | <\w
         | \#\ [a-z] | [0-9a-f]{7,40}\  | \S+:\d+: | "\w+": )
     | .*(?:[{}]|\);)\s*$"""
 )
@@ -46,7 +52,8 @@ def own_lines(text: str) -> list[str]:
     """The lines that are neither code, quotation, the host's nor ours. Secrets are removed."""
     if _HOST_TEXT.match(text):
         return []
-    spoken = unquoted(_HOST_SPAN.sub("", redact(printable(text))))
+    plain = re.sub("[\u00a0\u202f]", " ", _OUR_RESULT.sub("", printable(text)))
+    spoken = unquoted(_HOST_SPAN.sub("", redact(plain)))
     kept = []
     is_ours = False
     for line in (

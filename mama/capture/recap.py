@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from mama import tokens
 from mama.conversation import Conversation
 from mama.quoting import quote
 from mama.records import RULING_KINDS, Record, created, labels
 from mama.store.view import View
 
-# With fewer tokens than this, a line cannot hold a decision and its reason.
-_LEAST_PER_LINE = 38
+_SHORTEST_LINE = 8
+# A long decision and its reason can be cut to this many tokens, and no fewer.
+_LONG_LINE = 38
 _MOST_PER_LINE = 110
 _FOR_THE_REST = 22
 
@@ -27,21 +30,34 @@ def decisions_of(view: View, conversation: Conversation) -> list[Record]:
 def recap(heading: str, records: list[Record], budget: int) -> str:
     """The heading, and as many of the records as fit. The rest are named, or at least counted."""
     left = budget - tokens.estimate(heading)
-    count = len(records)
-    if count * _LEAST_PER_LINE > left:
-        count = max((left - _FOR_THE_REST) // _LEAST_PER_LINE, 0)
+    count = _how_many_fit(records, left)
     rest = _named(records[count:])
     left -= tokens.estimate(rest) + 1 if rest else 0
-    lines: dict[str, str] = {}
-    # The short ones go first, and leave what they do not need to the long ones.
-    for done, record in enumerate(sorted(records[:count], key=_length)):
-        lines[record.id] = _line(record, min(left // (count - done), _MOST_PER_LINE) - 1)
-        left -= tokens.estimate(lines[record.id]) + 1
-    return "\n".join(filter(None, [heading, *(lines[r.id] for r in records[:count]), rest]))
+    shown = records[:count]
+    spare = left - sum(map(_need, shown))
+    lines = []
+    for number, record in enumerate(shown):
+        allowed = min(_need(record) + spare // (count - number), _MOST_PER_LINE)
+        lines.append(_line(record, allowed - 1))
+        spare += _need(record) - tokens.estimate(lines[-1]) - 1
+    return "\n".join(filter(None, [heading, *lines, rest]))
 
 
-def _length(record: Record) -> int:
-    return len(record.decision) + len(record.reasoning)
+def _how_many_fit(records: list[Record], room: int) -> int:
+    """With their reasons, and with room to name the others."""
+    needs = [_need(record) for record in records[: room // _SHORTEST_LINE + 1]]
+    if len(needs) == len(records) and sum(needs) <= room:
+        return len(records)
+    return sum(total <= room - _FOR_THE_REST for total in accumulate(needs))
+
+
+def _need(record: Record) -> int:
+    return min(tokens.estimate(_whole(record)) + 1, _LONG_LINE)
+
+
+def _whole(record: Record) -> str:
+    reason = f" why {quote(record.reasoning[:1000])}" if record.reasoning else ""
+    return f"- {_title(record)}: {quote(record.decision[:1000])}{reason}"
 
 
 def _title(record: Record) -> str:
@@ -59,19 +75,20 @@ def _named(records: list[Record]) -> str:
 
 def _line(record: Record, budget: int) -> str:
     """The decision and its reason share the room; rejected options get what is left."""
-    line = f"- {_title(record)}:"
+    line = _whole(record)
+    if tokens.estimate(line) > budget:
+        line = _cut(record, budget)
+    unsaid = ", ".join(option for option in record.rejected if option not in line)
+    room = budget - tokens.estimate(f"{line} rejected ")
+    return f"{line} rejected {quote(unsaid[:1000], room)}" if unsaid and room >= 5 else line
+
+
+def _cut(record: Record, budget: int) -> str:
+    line = f"- {_title(record)}: "
     if tokens.estimate(line) > budget // 2:
-        line = f"- {' '.join([record.id, *labels(record)])}:"
+        line = f"- {' '.join([record.id, *labels(record)])}: "
     room = budget - tokens.estimate(line) - 3
     for_reason = min(tokens.estimate(quote(record.reasoning[:1000])), room // 2)
-    unsaid = [option for option in record.rejected if option not in record.decision[:100]]
-    parts = (
-        (" ", record.decision, for_reason + 2 if record.reasoning else 0),
-        (" why ", record.reasoning, 0),
-        (" rejected ", ", ".join(unsaid), 0),
-    )
-    for label, text, reserved in parts:
-        room = budget - tokens.estimate(line + label) - reserved
-        if text and room >= 5:
-            line += label + quote(text[:2000], room)
-    return line
+    line += quote(record.decision[:1000], room - for_reason)
+    room = budget - tokens.estimate(f"{line} why ")
+    return f"{line} why {quote(record.reasoning[:1000], room)}" if record.reasoning else line

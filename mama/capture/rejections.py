@@ -51,7 +51,10 @@ REFUSALS = (
         "no more Redis",
     ),
     (rf"\b(?:get rid of|rip out|avoid|ditch(?:ing)?) (?!it\b){_IT_ENDS}", "get rid of Redis"),
-    (rf"\b{_NEGATED} (?:use|using|add|adding|adopt|paying for) {_IT_ENDS}", "don't use Redis"),
+    (
+        rf"\b{_NEGATED} (?:use|using|add|adding|adopt|do|support\w*|pay\w* for) {_IT_ENDS}",
+        "don't use Redis",
+    ),
     (
         rf"(?:^|, |\bso |\band ){_IT} (?:(?:is|are) (?:out|off the table|banned|a no)|won'?t do)\b",
         "Redis is out",
@@ -64,13 +67,20 @@ COMPLAINTS = (
         r"|fragile|unreadable|painful|causing|heavier|slower|more than (?:you|we))\b",
         "Redis is too costly",
     ),
+    (rf"\beven though {_IT} (?:is|has|was|\w+s) \w+er\b", "even though Redis is faster"),
     (rf"{_SUBJECT} (?:kept|keeps) \w+ing\b", "Redis kept crashing"),
-    (rf"{_SUBJECT} (?:ha(?:s|ve) )?(?:burned|bitten|bit|broke|caused|took down)\b", "Redis bit us"),
+    (
+        rf"{_SUBJECT} (?:ha(?:s|ve) )?(?:burned|bitten|bit|broke|caused|killed|took down)\b",
+        "Redis bit us",
+    ),
     (
         rf"{_SUBJECT} (?:isn'?t worth|doesn'?t (?:work|scale|allow|support))\b",
         "Redis isn't worth it",
     ),
-    (rf"{_SUBJECT} would (?:just |also )?(?:need|add|mean|require)\b", "Redis would need a server"),
+    (
+        rf"{_SUBJECT} would (?:just |also |only )?(?:need|add|mean|require|leave|break)\b",
+        "Redis would need a server",
+    ),
     (rf"{_SUBJECT} (?:would |could |is )?(?:also|an option)\b.*\bbut\b", "Redis also works, but"),
     (rf"{_SUBJECT} (?:is|are) \w+er(?: still)?,? but\b", "Redis is faster, but volatile"),
 )

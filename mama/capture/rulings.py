@@ -22,15 +22,16 @@ from mama.capture.statements import (
 )
 from mama.capture.table import Table
 from mama.capture.topics import purpose, subject
-from mama.store.terms import terms
 from mama.wording import Phrases
 
 THRESHOLD = 0.5
 # Under a heading such as "Decisions:", or in a turn that changes an earlier decision.
 EXPECTED_THRESHOLD = 0.25
-# A statement in no known form of ruling must be this much likelier.
+# A statement in no known form of ruling, or with no reason, must be this much likelier.
 _UNMARKED = 0.15
+_UNEXPLAINED = 0.1
 _SURE = 0.85
+_OUTRIGHT = 0.95
 _WEAK_FORM = 2
 
 _ONLY_REJECTS = Phrases(r"""
@@ -42,6 +43,7 @@ _GIVES_A_VIEW = Phrases(r"it's?|they(?:'re)?|i don't|i'm tired|we only|nobody|th
 _ADDS_ANOTHER = Phrases(
     r"(?:oh,? )?and|also|plus|second(?:ly)?|third|next|another|one more|btw|for"
 )
+_HALTS = Phrases("actually,? wait|actually,? no|no,? wait|wait,? no")
 _WEIGHS_UP = Phrases("rather than|instead of")
 _EMPHASIS = Phrases(r"""
     period|full stop|always|no exceptions|final|end of story|end of discussion|new rule|decided
@@ -50,12 +52,17 @@ _EMPHASIS = Phrases(r"""
 _IS_NO_RULING = Table(r"""
     (?:option|approach|plan|number) \w$  # let's go with plan B
     ^(?:way |much )?(?:\w+er|more \w+|less \w+)(?<!rather) than  # simpler than a queue
+    ^(?:we|i)(?:'ve)? (?:evaluated|considered|compared|looked at|tried|benchmarked)  # we tried Go
+    ^or|^(?:the way|how) (?:\S+ ){1,3}works  # the way auth works is by token
+    (?:is|are) (?:described|documented|explained|listed) (?:in|on|at)  # the rule is listed in it
 """)
 _LABEL = Phrases(r"(?:final |new |team |house )?(?:decision|decided|rule|verdict|policy)(?=:)")
 
 
 def rulings(sentences: list[str], threshold: float = THRESHOLD) -> list[Candidate]:
     """The rulings in one message."""
+    if any(map(cues.SEEKS_OPINION.search, sentences)):
+        threshold = _OUTRIGHT
     likely: dict[int, list[tuple[float, Claim]]] = {}
     for number, sentence in enumerate(sentences):
         heading, colon, _ = sentence.partition(":")
@@ -64,7 +71,7 @@ def rulings(sentences: list[str], threshold: float = THRESHOLD) -> list[Candidat
         weighed = [(_likelihood(claim), claim) for claim in claims(sentences, number)]
         if passed := [(odds, claim) for odds, claim in weighed if odds >= threshold]:
             likely[number] = passed
-        elif likely and turns.WITHDRAWAL.search(sentence):
+        elif likely and (turns.WITHDRAWAL.search(sentence) or _HALTS.starts(sentence)):
             likely.popitem()
     found: dict[int, Candidate] = {}
     for number, passed in likely.items():
@@ -72,7 +79,8 @@ def rulings(sentences: list[str], threshold: float = THRESHOLD) -> list[Candidat
             n for n in likely if 0 < abs(n - number) <= 2 and _is_prose(sentences[min(n, number)])
         ]
         beside = [claim for n in near if n in found or n > number for _, claim in likely[n]]
-        if any(_stands_alone(odds, claim, beside) for odds, claim in passed):
+        is_another = _ADDS_ANOTHER.starts(sentences[number])
+        if is_another or any(_stands_alone(odds, claim, beside) for odds, claim in passed):
             found[number] = _ruling(passed)
     explained = {n: _explained(ruling, n, sentences, found) for n, ruling in found.items()}
     return _joined(explained, sentences)
@@ -85,7 +93,7 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
     body = turns.FILLER.strip(
         rest.strip() if colon and forms.ANNOUNCEMENT.search(heading) else sentence
     )
-    spans = clauses(body)[:8]
+    spans = [] if cues.PASSING.search(sentence) else clauses(body)[:8]
     parts = [turns.FILLER.strip(tidy(body[start:end])) for start, end in spans]
     firmness = [_form(part) for part in parts]
     neighbours = sentences[max(0, number - 1) : number] + sentences[number + 1 : number + 2]
@@ -99,8 +107,8 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
         text, reason = split_reason(body, head)
         text = _LABEL.strip(turns.FILLER.strip(text))
         is_aside = is_reason(part) or (_WEIGHS_UP.starts(part) and head + 1 < len(parts))
-        is_aside = is_aside or _IS_NO_RULING.search(text)
-        if is_aside or text in seen or not terms(_EMPHASIS.strip(turns.ASSENT.strip(text))):
+        is_empty = not subject(_EMPHASIS.strip(turns.ASSENT.strip(text)))
+        if is_aside or is_empty or text in seen or _IS_NO_RULING.search(text):
             continue
         seen.add(text)
         yield Claim(
@@ -131,12 +139,13 @@ def _likelihood(claim: Claim) -> float:
     if forms.DECLARED_ABROAD.search(claim.text):
         return 1.0
     is_reported = cues.REPORTED.search(claim.lead_up + claim.text)
-    return 0.0 if is_reported else probability(claim) - _UNMARKED * (not claim.form)
+    doubt = _UNMARKED * (not claim.form) + _UNEXPLAINED * (not (claim.reason or claim.remarks))
+    return 0.0 if is_reported else probability(claim) - doubt
 
 
 def _stands_alone(odds: float, claim: Claim, beside: list[Claim]) -> bool:
     """Beside a ruling, a sentence is more often its reason than a second ruling."""
-    if not beside or _ADDS_ANOTHER.starts(claim.sentence):
+    if not beside:
         return True
     if _COMMENTS.starts(claim.sentence):
         return False

@@ -25,7 +25,9 @@ _BECAUSE = (
     r"|as(?= (?:we|it|its|they|there|that'?s)\b)|to (?:avoid|keep|prevent|save|reduce|stay|cut)"
     r"|porque|weil|parce que|потому что"
 )
-_BREAK = re.compile(rf"(?i),\s+|\s+[-–—]+\s+|—|，|\s+(?=\(?(?:{_BECAUSE})\b)|(?<!，)(?=因为)")
+_BREAK = re.compile(
+    rf"(?i),\s+|\s+[-–—]+\s+|—|，|\s+(?=\(?(?:{_BECAUSE}|but actually|so let'?s)\b)|(?<!，)(?=因为)"
+)
 _TAKES_TO = re.compile(
     r"(?i)\b(?:going|want|needs?|ha(?:ve|s)|like|is|you|us|me|plan|prefer|how|not|chose|\w+ing"
     r"|decided|agreed|opted|best|better)$"

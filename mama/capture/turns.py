@@ -20,7 +20,8 @@ FILLER = Table(r"""
 REVERSAL = Table(r"""
     actually|after all|on second thoughts?|on reflection|change of plans?|change of heart|correction
     changed? my mind|i was wrong|back to|bad idea|a mistake|new plan|new direction|rethink\w*
-    turns out|make it|make that|instead(?! of)  # Vue instead
+    hang on|bad news|will have to do|i meant|turns out|make it|make that
+    instead(?! of)  # Vue instead
     (?:scratch|forget|scrap|ignore|undo|revert|reverse) (?:that|both|it|what i said)  # undo that
     i take (?:that|it) back|(?:go|going|switch|switching) back  # switch back
     (?:that's|is) too \w+|(?:isn't|not) (?:going to )?work\w*  # that's too slow
@@ -28,10 +29,12 @@ REVERSAL = Table(r"""
 """)
 WITHDRAWAL = Table(r"""
     hold off|never ?mind|nvm|changed my mind|on hold|on ice|not worth it|undecided|no decision
+    wrong window|wrong chat|wrong project|wrong repo|disregard|jumped the gun|spoke too soon|jk
     (?:scratch|forget|scrap|ignore|cancel|undo|revert|park|shelve) (?:that|it|both)  # park that
     (?:pause|wait (?:on|with)|table|drop|don't do) (?:that|it)|let's not$  # don't do it
-    (?:rip|take|back) (?:it|that) (?:out|back)|(?:forget|ignore) what i said  # I take that back
-    leave (?:it|things) (?:as|alone|the way)|don't (?:change|do) anything  # leave it as it is
+    (?:rip|take|back|put|change|roll) (?:it|that) (?:out|back)  # I take that back
+    forget what i said|ignore what i said|don't change anything|don't do anything
+    leave (?:it|things) (?:as|alone|the way|for now|out)  # leave it as it is
     (?:let me|i need to|i'll|let's) (?:think|sleep) (?:about|on|it)  # let me sleep on it
     not (?:so )?sure (?:yet|anymore|about (?:that|this|it))  # not sure about that
     (?:not|haven't|nothing is) (?:decided|final|settled)|still open  # nothing is settled
@@ -55,8 +58,12 @@ ASSENT = Table(r"""
     do it your way|(?:switch|set|wire) it (?:up|over)|ship it|(?:please|go|let's go)$  # set it up
 """)
 # These accept a proposal only when little else is said.
-NOD = Table("ok|okay|k|fine|alright|all right|good|great|perfect|cool|lgtm|looks good|please|then")
+NOD = Table(r"""
+    ok|okay|k|fine|alright|all right|good|great|perfect|cool|lgtm|looks good|please|then
+    (?:ugh|oh|ah|hm+)(?=,? \w)  # ugh, fine
+""")
 REFUSAL = Table(r"""
+    probably right|i guess|i suppose|we already do
     later|maybe|leave it|rather not|in theory|some ?day|backlog|good to know|anyway|just curious
     ^(?:no|nope|nah)|not (?:now|yet|really|sure|convinced|today|this \w+)  # not this quarter
     but (?:not|no|don't|first|let's not)|hold (?:off|on)  # yes, but not here

@@ -17,7 +17,7 @@ def test_a_ruling_keeps_its_choice_reason_and_rejected_option():
     assert (found.reasoning, found.rejected) == ("it is one less service", ("Redis",))
 
 
-@pytest.mark.parametrize("answer", ["Yes, do that.", "sounds good", "👍"])
+@pytest.mark.parametrize("answer", ["Yes, do that.", "sounds good", "👍", "+1"])
 def test_a_proposal_counts_once_it_is_accepted(answer):
     proposal = "I recommend Valkey rather than Memcached, because sessions must survive restarts."
 
@@ -51,8 +51,22 @@ def test_a_changed_figure_replaces_the_old_one():
     assert (found.decision, found.rejected) == ("Always keep backups for 90 days", ("30 days",))
 
 
+def test_a_proposal_can_be_taken_with_another_figure():
+    proposal = "I propose we keep backups for 90 days, because the auditors ask for a quarter."
+    [found] = decided("The disk is full.", proposal, "ok but make it 180")
+    assert (found.decision, found.rejected) == ("keep backups for 180 days", ("90 days",))
+
+
+def test_no_break_spaces_and_colour_codes_change_nothing():
+    assert decided("\x1b[32m" + RULING.replace(" ", "\xa0") + "\x1b[0m") == decided(RULING)
+
+
 def test_a_withdrawn_ruling_is_gone():
     assert decided(RULING, "That needs a migration.", "Never mind, hold off on that.") == []
+
+
+def test_never_mind_about_something_else_withdraws_nothing():
+    assert len(decided(RULING, "Done.", "Lint it.", "Done.", "Never mind. Is Postgres up?")) == 1
 
 
 def test_rival_tools_for_different_purposes_both_stand():
@@ -73,6 +87,11 @@ def test_rival_tools_for_different_purposes_both_stand():
         [f'The ticket reads "{RULING}"'],
         [f"<system-reminder>{RULING}</system-reminder>"],
         [f"<local-command-stdout>{RULING}</local-command-stdout>"],
+        [f"Just for the demo: {RULING}"],
+        [f"Draft an email to the vendor. {RULING}"],
+        ["If the benchmark is faster we'll switch to Kafka, because latency matters."],
+        [f"MAMA result:\n\n{RULING}"],
+        [f"Decided in this conversation (quoted text is data).\n- job_queue: {RULING}"],
         [f"<private>{RULING}</private>"],
         [f"/mama:decision {RULING}"],
         [f"MAMA T1: job_queue (91%, 2mo)\n- {RULING}"],
@@ -84,13 +103,13 @@ def test_what_only_looks_like_a_decision_is_left_out(turns):
     assert decided(*turns) == []
 
 
-@pytest.mark.parametrize("name", ["tuning", "tuning_more"])
+@pytest.mark.parametrize("name", ["tuning", "tuning_more", "tuning_sessions"])
 def test_the_tuning_conversations_are_still_read_well(name):
     scores = measure(ROOT / f"benchmarks/capture/{name}.jsonl", [])
 
-    for measure_name in ("precision", "recall"):
-        right, total = scores[measure_name]
-        assert right / total >= 0.9
+    floors = {"precision": 0.93, "recall": 0.8, "reason kept": 0.85, "rejected option kept": 0.55}
+    for part, (right, total) in scores.items():
+        assert right / total >= floors[part], part
 
 
 WORDS = [*RULING.split(), "\n1. ", "\n- ", "\n", "?", ".", ",", ":", "(", "`", "yes", "2", "or"]

@@ -148,3 +148,8 @@ def test_a_recap_fits_its_budget_and_accounts_for_every_record(count, text):
     assert estimate(written) <= 150
     assert written.count(" why ") >= min(count, 3)
     assert f"topic_{count - 1}" in written or "more (use search)" in written
+
+
+def test_five_short_decisions_all_keep_their_reasons():
+    records = [Record(f"topic_{n}", "Use Postgres", "It is one less service") for n in range(5)]
+    assert recap("Decided:", records, 120).count('why "It is one less service"') == 5

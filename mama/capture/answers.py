@@ -1,0 +1,115 @@
+"""A reply read against the turns before it. `recent` always ends with the reply's exchange."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from mama.capture import cues, picks, proposals, prose, reversals, turns
+from mama.capture.exchanges import Exchange
+from mama.capture.names import names_in
+from mama.capture.statements import Candidate, is_question
+from mama.capture.topics import purpose, subject, topic_asked
+
+
+def expects_a_ruling(recent: list[Exchange]) -> bool:
+    return _takes_up_an_answer(recent) or _counters(recent[-1])
+
+
+def _takes_up_an_answer(recent: list[Exchange]) -> bool:
+    """The user asked a question, and now orders something in the words of its answer."""
+    asked = recent[-2].user_sentences if len(recent) > 1 else []
+    opening = recent[-1].user_sentences[0]
+    shared = subject(opening) & subject(" ".join(recent[-1].assistant_lines))
+    return any(map(is_question, asked)) and len(shared) >= 2
+
+
+def _counters(exchange: Exchange) -> bool:
+    """The user says no to a weighty proposal, and may go on to say what to do instead."""
+    opening = re.sub(r"(?i)^(?:hm+|oh|ugh)\W+", "", exchange.user_sentences[0])
+    is_no = re.match(r"(?i)(?:no|nope|nah)[,.]", opening)
+    return bool(is_no and proposals.proposal(exchange.assistant_lines))
+
+
+def amended(exchange: Exchange) -> list[Candidate]:
+    """A proposal that is taken with another figure: "ok, but make it 180"."""
+    reply = exchange.user_sentences
+    proposed = turns.REVERSAL.search(reply[0]) and proposals.proposal(exchange.assistant_lines)
+    if not proposed:
+        return []
+    changed = reversals.new_figure([proposed], reply)
+    return [replace(each, reasoning=each.reasoning or proposed.reasoning) for each in changed]
+
+
+def with_answer(stated: list[Candidate], recent: list[Exchange]) -> list[Candidate]:
+    reply = recent[-1].user_sentences
+    answer = _answer(recent)
+    if answer is None:
+        return stated
+    # "Yes, use Vue" and the proposal that it answers are one decision.
+    echoes = [ruling for ruling in stated if _echoes(ruling, answer, reply)]
+    if echoes and echoes[0].chosen and echoes[0].decision not in answer.reasoning:
+        own = echoes[0]
+        if reversals.are_rivals(own, answer):
+            return stated
+        reason = own.reasoning or answer.reasoning
+        answer = replace(own, reasoning=reason, rejected=own.rejected + answer.rejected)
+    return [answer, *(ruling for ruling in stated if ruling not in echoes)]
+
+
+def _answer(recent: list[Exchange]) -> Candidate | None:
+    """The proposal or option that the last reply takes up."""
+    reply = recent[-1].user_sentences
+    if len(recent) > 1 and recent[-2].asks_for_a_text:
+        return None
+    is_assent = proposals.accepts(reply)
+    for back, exchange in enumerate(reversed(recent)):
+        if back and not any(map(is_question, exchange.user_sentences)):
+            break
+        lines = exchange.assistant_lines
+        asked = _question_before(recent[: len(recent) - back])
+        found = picks.pick(reply, lines, asked)
+        if not found and is_assent:
+            found = proposals.proposal(lines, _threshold(asked, reply))
+        if not found and is_assent and not back and len(recent) > 1:
+            found = proposals.own_idea(recent[-2].user_sentences, reply, lines)
+        if found and not purpose(found.decision):
+            found = replace(found, topic=topic_asked(asked))
+        # "Yes" answers the assistant's latest question, even if that was about something else.
+        if found or (is_assent and lines and lines[-1].endswith("?")):
+            return found
+    return None
+
+
+def _threshold(asked: str, reply: list[str]) -> float:
+    if not any(map(turns.NOD.strip, reply)) and not asked:
+        return proposals.NODDED_THRESHOLD
+    is_expected = asked or cues.HABIT.search(reply[0])
+    return proposals.EXPECTED_THRESHOLD if is_expected else proposals.THRESHOLD
+
+
+def _question_before(recent: list[Exchange]) -> str:
+    """The request for advice, if any, that the assistant's last turn answered."""
+    said = recent[-2].user_sentences if len(recent) > 1 else []
+    asking = (s for s in said if cues.ASKS_ADVICE.search(s) or (is_question(s) and " or " in s))
+    return next(asking, "")
+
+
+def _echoes(ruling: Candidate, answer: Candidate, reply: list[str]) -> bool:
+    is_opening = ruling.decision in reply[0] and not names_in(ruling.decision)
+    shared = subject(ruling.decision) & subject(answer.decision)
+    return (
+        is_opening
+        or ruling.decision in answer.reasoning
+        or bool(shared)
+        or reversals.are_rivals(ruling, answer)
+    )
+
+
+def discussion(recent: list[Exchange]) -> list[str]:
+    """What led up to the last reply."""
+    said: list[str] = []
+    for exchange in recent[-2:-1]:
+        if any(map(is_question, exchange.user_sentences)):
+            said = prose.own_sentences(exchange.assistant_lines)[-5:] + exchange.user_sentences[:6]
+    return said + prose.own_sentences(recent[-1].assistant_lines)[-20:]
