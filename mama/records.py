@@ -28,6 +28,8 @@ LINK_TYPES = (
     "depends_on",
     "conflicts_with",
 )
+# The links that change how the record at their other end is shown.
+OVERRULING = ("supersedes", "conflicts_with")
 MAX_TOPIC = 120
 
 # No 0, 1, l or o: ids are read aloud and typed.

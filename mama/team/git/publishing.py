@@ -9,7 +9,7 @@ from pathlib import Path
 from mama.errors import InvalidInput
 from mama.formats.adr import files, madr
 from mama.formats.reading import read_document
-from mama.records import Record
+from mama.records import OVERRULING, Record
 from mama.store.store import Row
 from mama.team.git import documents, following
 from mama.team.git.records import GitLedger
@@ -57,7 +57,7 @@ class Publisher:
 
     def place_for(self, record: Record) -> str:
         """Beside what it replaces: a file has a say only in its own folder."""
-        overruled = (k.to for k in record.links if k.type in ("supersedes", "conflicts_with"))
+        overruled = (k.to for k in record.links if k.type in OVERRULING)
         sources = (self._ledger.get(record_id).source for record_id in overruled)
         homes = (
             folder

@@ -8,7 +8,7 @@ from typing import Any
 from psycopg.types.json import Jsonb
 
 from mama.errors import InvalidInput
-from mama.records import Record, text_digest
+from mama.records import OVERRULING, Record, text_digest
 from mama.store.terms import terms
 from mama.team.merge import LIVE, Version
 from mama.validation import from_dict
@@ -20,7 +20,7 @@ _MOST_TERMS = 2000
 def columns(version: Version) -> dict[str, Any]:
     record = version.record
     body = {k: v for k, v in record.to_dict().items() if k not in _NOT_SENT and (v or v == 0)}
-    ties = [link.to for link in record.links if link.type in ("supersedes", "conflicts_with")]
+    ties = [link.to for link in record.links if link.type in OVERRULING]
     return {
         "id": record.id,
         "state": version.state,
