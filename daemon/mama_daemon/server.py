@@ -24,6 +24,7 @@ from mama.home import remove_if_there
 from mama_daemon.chores import Chores
 from mama_daemon.engine import Engine
 from mama_daemon.routes import create_app
+from mama_daemon.serving import quiet_config, size_refusal
 
 _TICK_SECONDS = 2.0
 
@@ -56,11 +57,7 @@ class Doorkeeper:
             return 401, "Send the fourth line of run/endpoint, in MAMA_HOME, as a Bearer token."
         if b"origin" in headers:
             return 403, "Web pages may not use the daemon."
-        if b"transfer-encoding" in headers:
-            return 411, "Send a Content-Length."
-        if int(headers.get(b"content-length", 0)) > MAX_INPUT_BYTES:
-            return 413, f"A request may have {MAX_INPUT_BYTES >> 20} MB at most."
-        return None
+        return size_refusal(headers, MAX_INPUT_BYTES)
 
 
 class Server(uvicorn.Server):
@@ -72,20 +69,7 @@ class Server(uvicorn.Server):
         self._chores = Chores(engine)
         self._leaving = asyncio.Event()
         self._door = Doorkeeper(create_app(engine, self._chores, self._leaving.set), endpoint)
-        super().__init__(
-            uvicorn.Config(
-                self._door,
-                interface="asgi3",
-                lifespan="off",
-                ws="none",
-                log_level="error",
-                access_log=False,
-                proxy_headers=False,
-                server_header=False,
-                date_header=False,
-                timeout_graceful_shutdown=2,
-            )
-        )
+        super().__init__(quiet_config(self._door))
 
     async def main_loop(self) -> None:
         self._chores.start()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from mama.history import usage
 from mama.history.usage import Use
 from mama.recall.search import MAX_RESULTS, search
-from mama.records import KINDS, Record, linked
+from mama.records import KINDS, Record, is_current, linked
 from mama.store.view import View
 from mama.times import DAY, HOUR
 from mama.workspace import Workspace
@@ -63,9 +63,7 @@ def predictions(view: View, kinds: Sequence[str] = KINDS) -> list[Prediction]:
     """One for each current, confirmed record, best first."""
     standing = ((view.standing(row), row) for row in view.rows(kinds))
     current = (
-        predict(record, usage.of_row(view, row))
-        for record, row in standing
-        if record.status not in ("superseded", "unconfirmed")
+        predict(record, usage.of_row(view, row)) for record, row in standing if is_current(record)
     )
     return sorted(current, key=lambda prediction: -prediction.score)
 

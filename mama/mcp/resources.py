@@ -11,6 +11,7 @@ from mama.mcp.schema import shown
 from mama.mcp.tools import Answer, Template, as_text
 from mama.mcp.toolsets import default
 from mama.quoting import heading
+from mama.records import is_current
 from mama.store.store import placeholders
 from mama.store.view import View
 from mama.workspace import Workspace
@@ -73,7 +74,7 @@ def after(
     where = f"+project IN ({placeholders(view.projects)}) AND key < ? ORDER BY key DESC"
     for row in filter(view.is_visible, view.store.rows(where, *view.projects, below)):
         record = view.standing(row)
-        if record.status not in ("superseded", "unconfirmed"):
+        if is_current(record):
             yield (
                 row.key,
                 {

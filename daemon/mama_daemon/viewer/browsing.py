@@ -13,7 +13,7 @@ from mama.history import story, telling, usage
 from mama.project import GLOBAL
 from mama.recall.mute import muted_topics
 from mama.recall.search import search
-from mama.records import Record, created, labels
+from mama.records import Record, created, is_current, labels
 from mama.store.store import Row, placeholders
 from mama.store.view import View
 from mama.text import shorten
@@ -49,7 +49,7 @@ def page(workspace: Workspace, scope: str, skip: int) -> Json:
     cards: list[Json] = []
     for position, row in enumerate(islice(rows, min(skip, 10**9), None), start=skip):
         record = view.standing(row)
-        if scope != "current" or record.status not in ("superseded", "unconfirmed"):
+        if scope != "current" or is_current(record):
             if len(cards) == PAGE_SIZE:
                 return {"records": cards, "next": position}
             cards.append(card(record))

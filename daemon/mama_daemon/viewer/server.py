@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from mama.config import Config
 from mama.home import Home
 from mama.viewing import Seat, Viewer
+from mama_daemon.serving import quiet_config, size_refusal
 
 MAX_BODY_BYTES = 8 << 20
 # An open page asks every few seconds or, in a background tab, every minute.
@@ -66,11 +67,7 @@ class Doorkeeper:
             return 403, "Other pages may not use the viewer."
         if not hmac.compare_digest(path[1:].partition(b"/")[0], self._token):
             return 401, "This address is incomplete or out of date. `mama ui` prints the right one."
-        if b"transfer-encoding" in headers:
-            return 411, "Send a Content-Length."
-        if int(headers.get(b"content-length", 0)) > MAX_BODY_BYTES:
-            return 413, f"A request may have {MAX_BODY_BYTES >> 20} MB at most."
-        return None
+        return size_refusal(headers, MAX_BODY_BYTES)
 
 
 def serve(
@@ -94,16 +91,4 @@ def serve(
 
     # uvicorn raises the signal again once it has stopped, which would skip our clearing up.
     signal.signal(signal.SIGTERM, lambda *_: None)
-    config = uvicorn.Config(
-        door,
-        interface="asgi3",
-        lifespan="off",
-        ws="none",
-        log_level="error",
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
-        date_header=False,
-        timeout_graceful_shutdown=2,
-    )
-    Server(config).run([listener])
+    Server(quiet_config(door)).run([listener])
