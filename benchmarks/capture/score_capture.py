@@ -1,4 +1,4 @@
-"""How well capture does: `python benchmarks/capture/score_capture.py SET.jsonl [--misses]`.
+"""How well capture does: `python -m benchmarks.capture.score_capture SET [--misses]`.
 
 A capture is right if its decision holds a `chosen` phrase of a labelled decision that no other
 capture has claimed. Every other capture, a second one of the same decision included, is wrong.
@@ -6,13 +6,13 @@ capture has claimed. Every other capture, a second one of the same decision incl
 
 from __future__ import annotations
 
-import argparse
 import json
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from benchmarks.capture.report import report
 from mama.capture.extraction import extract
 from mama.capture.transcript import Message
 
@@ -53,17 +53,5 @@ def measure(path: Path, misses: list[str]) -> dict[str, tuple[int, int]]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", type=Path)
-    parser.add_argument("--misses", action="store_true", help="list each error (tuning sets only)")
-    arguments = parser.parse_args()
-    misses: list[str] = []
-    for name, (part, whole) in measure(arguments.set, misses).items():
-        print(f"{name}: {part / max(whole, 1):.2f} ({part} of {whole})")
-    if arguments.misses:
-        print("\n".join(misses))
-
-
 if __name__ == "__main__":
-    main()
+    report(measure, __doc__)

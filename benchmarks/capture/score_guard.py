@@ -1,12 +1,12 @@
-"""How often the guard is right: `python benchmarks/capture/score_guard.py SET.jsonl [--misses]`."""
+"""How often the guard is right: `python -m benchmarks.capture.score_guard SET [--misses]`."""
 
 from __future__ import annotations
 
-import argparse
 import json
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.capture.report import report
 from mama.recall.guard import proposed_option
 
 
@@ -23,17 +23,5 @@ def measure(path: Path, misses: list[str]) -> dict[str, tuple[int, int]]:
     return {kind: (right[kind], total[kind]) for kind in sorted(total)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", type=Path)
-    parser.add_argument("--misses", action="store_true", help="list each error (tuning sets only)")
-    arguments = parser.parse_args()
-    misses: list[str] = []
-    for name, (part, whole) in measure(arguments.set, misses).items():
-        print(f"{name}: {part / whole:.2f} ({part} of {whole})")
-    if arguments.misses:
-        print("\n".join(misses))
-
-
 if __name__ == "__main__":
-    main()
+    report(measure, __doc__)

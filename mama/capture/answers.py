@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mama.capture import cues, picks, proposals, prose, reversals, turns
 from mama.capture.exchanges import Exchange
-from mama.capture.names import names_in
+from mama.capture.names import fields_of, names_in
 from mama.capture.statements import Candidate, is_question
 from mama.capture.topics import purpose, subject, topic_asked
 
@@ -70,7 +70,7 @@ def _answer(recent: list[Exchange]) -> Candidate | None:
         asked = _question_before(recent[: len(recent) - back])
         found = picks.pick(reply, lines, asked)
         if not found and is_assent:
-            found = proposals.proposal(lines, _threshold(asked, reply))
+            found = proposals.proposal(lines, _threshold(asked, reply, lines))
         if not found and is_assent and not back and len(recent) > 1:
             found = proposals.own_idea(recent[-2].user_sentences, reply, lines)
         if found and not purpose(found.decision):
@@ -81,10 +81,12 @@ def _answer(recent: list[Exchange]) -> Candidate | None:
     return None
 
 
-def _threshold(asked: str, reply: list[str]) -> float:
+def _threshold(asked: str, reply: list[str], lines: list[str]) -> float:
     if not any(map(turns.NOD.strip, reply)) and not asked:
         return proposals.NODDED_THRESHOLD
-    is_expected = asked or cues.HABIT.search(reply[0])
+    last = "".join(prose.own_sentences(lines[-1:])[-1:])
+    offers_a_tool = last.endswith("?") and fields_of(last)
+    is_expected = asked or offers_a_tool or cues.HABIT.search(reply[0])
     return proposals.EXPECTED_THRESHOLD if is_expected else proposals.THRESHOLD
 
 

@@ -53,6 +53,7 @@ def features(claim: Claim) -> dict[str, float]:
         f"clean explained{firmness}": is_clean and explained,
         f"clean named choice{firmness}": is_clean and cues.NAMES_ITS_CHOICE.search(claim.text),
         "general subject": claim.role == "user" and _GENERAL_SUBJECT.match(claim.text),
+        f"starts with we{firmness}": words[:1] in (["we"], ["well"], ["lets"], ["let"]),
         "starts with name": words[:1] == ["NAME"],
         "declared nearby": claim.rival_form == 5 and len(claim.remarks.split()) <= 3,
         "bias": True,

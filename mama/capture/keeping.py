@@ -32,7 +32,7 @@ def capture(workspace: Workspace, conversation: Conversation, path: str, seconds
     deadline = time.monotonic() + seconds
     bookmark = transcript.Bookmark(*conversation.get("bookmark", ()))
     try:
-        reading = transcript.read(path, bookmark, seconds / 3)
+        reading = transcript.read(path, bookmark, seconds / 2)
     except OSError:
         return  # A conversation with no message yet has no transcript.
     if reading.saved_ids:

@@ -7,7 +7,7 @@ import re
 from mama.capture import forms
 from mama.capture.table import Table
 from mama.quoting import DATA_NOTICE
-from mama.redaction import redact
+from mama.redaction import REDACTED, redact
 from mama.text import printable
 from mama.wording import Phrases, sentences, unquoted
 
@@ -53,7 +53,7 @@ def own_lines(text: str) -> list[str]:
     if _HOST_TEXT.match(text):
         return []
     plain = re.sub("[\u00a0\u202f]", " ", _OUR_RESULT.sub("", printable(text)))
-    spoken = unquoted(_HOST_SPAN.sub("", redact(plain)))
+    spoken = unquoted(_HOST_SPAN.sub("", _without_random_strings(redact(plain))))
     kept = []
     is_ours = False
     for line in (
@@ -63,6 +63,17 @@ def own_lines(text: str) -> list[str]:
         if line.strip() and not is_ours and not _MACHINE_LINE.match(line):
             kept.append(line.strip())
     return kept
+
+
+def _without_random_strings(text: str) -> str:
+    """Nobody chose to store this text, so what merely looks like a key goes too."""
+
+    def replacement(token: re.Match[str]) -> str:
+        runs = re.findall("[A-Za-z0-9]{16,}", token.group())
+        is_random = any(len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", run)) >= 4 for run in runs)
+        return REDACTED if is_random else token.group()
+
+    return re.sub(r"[\w+/=-]{16,}", replacement, text)
 
 
 def before_paste(lines: list[str]) -> list[str]:

@@ -44,15 +44,18 @@ def test_running_the_hooks_five_times_adds_no_rows(tier2, transcript, workspace)
         assert workspace.store.version() == 1
 
 
-def test_a_pasted_key_is_in_no_byte_of_the_data_folder(tier2, transcript):
-    key = "sk_live_" + "Zq7x" * 6
-    ruling = f"Let's use Stripe with {key} for payments because <private>Ada says so</private>."
+@pytest.mark.parametrize("prefix", ["sk_live_", "acme-", ""])
+def test_a_pasted_key_is_in_no_byte_of_the_data_folder(tier2, transcript, prefix):
+    key = prefix + "Zq7x" * 6
+    ruling = (
+        f"Let's use Stripe with {key} for payments because <private>a friend says so</private>."
+    )
 
     stored = tier2.hook("PreCompact", transcript_path=transcript(ruling)).stdout
 
     assert "Stripe with [redacted]" in stored
     assert b"zq7x" not in bytes_under(tier2.home.root).lower()
-    assert b"Ada says" not in bytes_under(tier2.home.root)
+    assert b"friend says" not in bytes_under(tier2.home.root)
 
 
 def test_capture_can_be_turned_off(tier2, transcript, workspace):
