@@ -172,7 +172,8 @@ def test_teasers_and_search_results_are_never_captured(tier2, tmp_path):
     summary = entry("user", RULING, isCompactSummary=True)
 
     for session in range(5):
-        append(path, attached, entry("user", teaser), tool_result(results), summary)
+        pasted = (entry("user", text) for text in (teaser, results))
+        append(path, attached, *pasted, tool_result(results), summary)
         tier2.hook("PreCompact", session, transcript_path=str(path))
     assert len(tier2.memory.list(everything=True)) == 2
 

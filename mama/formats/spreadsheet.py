@@ -97,9 +97,10 @@ def read(data: bytes, name: str, on_progress: Progress | None = None) -> Reading
     start, delimiter, header = found
     reading = Reading()
     columns = _columns(header, f"{name}, line {start + 1}", reading)
-    rows = list(islice(_rows(lines, start + 1, delimiter), MAX_RECORDS + 1))
-    if len(rows) > MAX_RECORDS:
+    excess = islice(_rows(lines, start + 1, delimiter), MAX_RECORDS, None)
+    if len(lines) > MAX_RECORDS and any(excess):
         raise InvalidInput(f"{name} has over {MAX_RECORDS:,} rows. Import it in parts.")
+    rows = list(_rows(lines, start + 1, delimiter))
     at = columns.get("created_at", len(header))
     day_first = dates.day_comes_first(row[at] for _, row in rows if row and len(row) > at)
     for number, row in counted(rows, on_progress):
