@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from mama.capture import cues, picks, proposals, prose, reversals, turns
+from mama.capture import cues, picks, proposals, prose, reversals, rulings, turns
 from mama.capture.exchanges import Exchange
 from mama.capture.names import fields_of, names_in
 from mama.capture.statements import Candidate, is_question
@@ -13,7 +13,7 @@ from mama.capture.topics import purpose, subject, topic_asked
 
 
 def expects_a_ruling(recent: list[Exchange]) -> bool:
-    return _takes_up_an_answer(recent) or _counters(recent[-1])
+    return _takes_up_an_answer(recent) or _counters(recent[-1]) or recent[-1].is_acknowledged
 
 
 def _takes_up_an_answer(recent: list[Exchange]) -> bool:
@@ -29,6 +29,12 @@ def _counters(exchange: Exchange) -> bool:
     opening = re.sub(r"(?i)^(?:hm+|oh|ugh)\W+", "", exchange.user_sentences[0])
     is_no = re.match(r"(?i)(?:no|nope|nah)[,.]", opening)
     return bool(is_no and proposals.proposal(exchange.assistant_lines))
+
+
+def only_sets_the_scene(ruling: Candidate, exchange: Exchange) -> bool:
+    """As in "a JSON library, pick one": it has no form of ruling, and is not acted on."""
+    is_answered = exchange.response_sentences and not exchange.is_acted_on
+    return bool(is_answered) and not rulings.firmness(ruling.decision)
 
 
 def amended(exchange: Exchange) -> list[Candidate]:
@@ -62,7 +68,9 @@ def _answer(recent: list[Exchange]) -> Candidate | None:
     reply = recent[-1].user_sentences
     if len(recent) > 1 and recent[-2].asks_for_a_text:
         return None
-    is_assent = proposals.accepts(reply)
+    is_assent = proposals.accepts(reply) or (
+        recent[-1].is_acted_on and proposals.points_back(reply)
+    )
     for back, exchange in enumerate(reversed(recent)):
         if back and not any(map(is_question, exchange.user_sentences)):
             break
@@ -70,7 +78,7 @@ def _answer(recent: list[Exchange]) -> Candidate | None:
         asked = _question_before(recent[: len(recent) - back])
         found = picks.pick(reply, lines, asked)
         if not found and is_assent:
-            found = proposals.proposal(lines, _threshold(asked, reply, lines))
+            found = proposals.proposal(lines, _threshold(asked, recent[-1], lines))
         if not found and is_assent and not back and len(recent) > 1:
             found = proposals.own_idea(recent[-2].user_sentences, reply, lines)
         if found and not purpose(found.decision):
@@ -81,8 +89,9 @@ def _answer(recent: list[Exchange]) -> Candidate | None:
     return None
 
 
-def _threshold(asked: str, reply: list[str], lines: list[str]) -> float:
-    if not any(map(turns.NOD.strip, reply)) and not asked:
+def _threshold(asked: str, exchange: Exchange, lines: list[str]) -> float:
+    reply = exchange.user_sentences
+    if not any(map(turns.NOD.strip, reply)) and not asked and not exchange.is_acted_on:
         return proposals.NODDED_THRESHOLD
     last = "".join(prose.own_sentences(lines[-1:])[-1:])
     offers_a_tool = last.endswith("?") and fields_of(last)
@@ -99,6 +108,7 @@ def _question_before(recent: list[Exchange]) -> str:
 
 def _echoes(ruling: Candidate, answer: Candidate, reply: list[str]) -> bool:
     is_opening = ruling.decision in reply[0] and not names_in(ruling.decision)
+    is_opening = is_opening or bool(turns.POINTS_BACK.search(ruling.decision))
     shared = subject(ruling.decision) & subject(answer.decision)
     return (
         is_opening

@@ -114,7 +114,7 @@ HEDGE = Table(r"""
     at some point|one day|down the road|down the line|in theory|hypothetically|suppose|imagine
     what if|whether|either|undecided|tbd|ideally|ideal world|no decision|open question|debating
     evaluating|talk about|try|trying|on the fence|whichever|depending on|pending
-    never should|tentative\w*
+    never should|i think maybe|tentative\w*
     ^(?:if|once|when|assuming)\b.{0,80} (?:we'll|we will|we'd|then we|i'll|let's)  # if so we'll go
     i (?:don't think|doubt|feel like|assume|suspect|bet)|^option \w(?=:)  # I doubt we need it
     (?<!you )could|would(?! like| rather| prefer)|eventually(?! consistent)  # we could shard

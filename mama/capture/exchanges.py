@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import takewhile
 
-from mama.capture import cues, prose, turns
+from mama.capture import cues, forms, prose, turns
 from mama.capture.transcript import Message
 
 
@@ -17,6 +17,7 @@ class Exchange:
 
     heard: list[Message] = field(default_factory=list)
     reply: Message | None = None
+    response: list[Message] = field(default_factory=list)  # The assistant's next turn, if any.
 
     @cached_property
     def assistant_lines(self) -> list[str]:
@@ -28,6 +29,21 @@ class Exchange:
         lines = prose.before_paste(prose.own_lines(self.reply.text)) if self.reply else []
         said = prose.own_sentences(lines)[: prose.MAX_SENTENCES]
         return list(takewhile(lambda sentence: not _is_dictation(sentence), said))
+
+    @cached_property
+    def response_sentences(self) -> list[str]:
+        """How the assistant's next turn opens, which shows how it understood the reply."""
+        lines = [line for message in self.response[:1] for line in prose.own_lines(message.text)]
+        return prose.own_sentences(lines[:3])[:3]
+
+    @property
+    def is_acknowledged(self) -> bool:
+        return any(map(forms.ACKNOWLEDGEMENT.starts, self.response_sentences[:1]))
+
+    @property
+    def is_acted_on(self) -> bool:
+        opening = self.response_sentences[:1]
+        return self.is_acknowledged or any(map(forms.AT_WORK.starts, opening))
 
     @property
     def asks_for_a_text(self) -> bool:
@@ -49,5 +65,5 @@ def exchanges_in(messages: Sequence[Message]) -> list[Exchange]:
             exchanges[-1].heard.append(message)
         else:
             exchanges[-1].reply = message
-            exchanges.append(Exchange())
+            exchanges.append(Exchange(exchanges[-1].response))
     return exchanges if exchanges[-1].heard else exchanges[:-1]

@@ -65,9 +65,9 @@ def _after_reply(standing: list[Candidate], recent: list[Exchange]) -> list[Cand
     turn = reversals.Turn(" ".join(reply[:6]), since=recent[max(0, len(recent) - 2)].position)
     is_revising = standing and standing[-1].position >= turn.since and turn.is_signalled
     is_expected = is_revising or answers.expects_a_ruling(recent)
-    stated = rulings.rulings(
-        reply, rulings.EXPECTED_THRESHOLD if is_expected else rulings.THRESHOLD
-    )
+    usual = rulings.ACTED_ON_THRESHOLD if recent[-1].is_acted_on else rulings.THRESHOLD
+    stated = rulings.rulings(reply, rulings.EXPECTED_THRESHOLD if is_expected else usual)
+    stated = [ruling for ruling in stated if not answers.only_sets_the_scene(ruling, recent[-1])]
     found = answers.amended(recent[-1]) or reversals.new_figure(standing, reply)
     found = found or answers.with_answer(stated, recent)
     found = found or reversals.bare_rival(standing, reply)

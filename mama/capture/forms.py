@@ -35,6 +35,7 @@ DECLARED = Table(rf"""
     (?:new|a|house|golden|ground|hard) rule|hard (?:requirement|no)  # make it a rule
     our (?:stance|baseline|position)|end of (?:discussion|story)  # our stance is boring tech
     standardi[sz](?:e|ing) on|lock(?:ed)? (?:it )?in  # we standardize on Ruff
+    from now$|as of today|permanently|now or later  # tabs from now
     ^(?:settled|approved(?=:)|in future)|^(?:period|always|final)$  # approved: ULIDs
     made up my mind|made the call|signed off on|henceforth|for the future|as a policy|house style
     non-negotiable|full stop|no exceptions|that's final|final call|final answer|that settles it
@@ -55,6 +56,8 @@ _CHOSEN = Table(rf"""
     {_DO}(?:always|never){_NO_HABIT}  # never log tokens
     we (?:always|never|only|no longer)(?! \w+[^e]ed\b| got| had| saw| have| see)  # we only squash
     (?:don't|do not) ever|(?:must|should|shall|will|can|may) (?:always|never|only)  # must never
+    (?:has|have) been (?:approved|chosen|selected|adopted)|we(?:'ve)? ruled out  # we ruled out Go
+    (?<=\w )wins,? then$  # Vue wins then
     {_IS} (?:banned|forbidden|mandatory|not allowed|off the table|off limits)  # eval is banned
     {_IS} (?:the|our) (?:\w+ )?(?:source of truth|standard|choice|call)  # git is our standard
     (?:that's|is) what we(?:'ll| will|'re)? (?:us|do|go|want)\w*  # that's what we'll use
@@ -70,7 +73,7 @@ _ORDERED = Table(rf"""
     (?:don't|do not) (?:use|want|allow|introduce)  # don't use mocks
     i(?:'d| would)? (?:rather|prefer)  # I'd rather poll
     must(?! be (?:a|an|the|some\w*|why|able|\w+ing)\b| have (?:been|\w+ed))|shall  # ids must sort
-    (?<=\w )stays?|\w+ never \w+s|only ever  # Serilog stays
+    (?<=\w )stays?|\w+ always \w+|\w+ never \w+s|only ever  # Serilog stays
     {_IS} (?:always|never|out$|(?:now )?required)  # money is always cents
     (?:^|(?<=: ))no {_NO_RULE}\w+  # no default exports
     (?:lives?|belongs?) (?:in|on|under|behind|with)  # secrets live in Vault
@@ -81,7 +84,7 @@ _ORDERED = Table(rf"""
 """)
 _STATED = Table(rf"""
     ^(?:just |only )?(?:{_BUILD}|change|bump|raise|lower|don't|do not)  # pin the actions
-    {_WE_WILL}|we (?:don't |do not )?(?:use|{_BUILD}|follow|stop)  # we deploy on Fly
+    {_WE_WILL}|we (?:don't |do not )?(?:use|take|self.host|{_BUILD}|follow|stop)  # we deploy on Fly
     we(?:'re| are) (?:using|doing)|i want  # we're doing SSR
     should(?:n't)?|(?<!^i )(?:has|have|needs?) to  # writes should be atomic
     (?:every|each|all|any) [\w -]{{1,30}} (?:needs?|gets?|has)  # every job needs a timeout
@@ -120,6 +123,7 @@ ADVICE = Table(rf"""
     {_I_WOULD} (?:recommend|suggest|propose)(?: that)?(?: we| you)?  # I suggest Go
     {_I_WOULD} (?:advise(?! against)|favou?r|prefer|vote for|lean(?: towards?)?)  # I lean to Go
     i(?:'d| would){_ADVERB}(?= (?!need|advise|like|have|expect|guess|say|be|love)\w)  # I'd use Go
+    proposed \w+(?=:)|i'd have  # Proposed rule: Go
     (?:my |the )?(?:recommendation|suggestion|proposal|pick|vote|advice){_WOULD_BE}  # my pick is Go
     my (?:vote|call|preference)(?: goes to| is|,)  # my vote goes to Go
     (?:the|a) [\w-]+(?: [\w-]+)? {_WAY}{_WOULD_BE}  # the usual fix is a queue
@@ -127,6 +131,7 @@ ADVICE = Table(rf"""
     (?:simplest|best|easiest|cleanest|best practice) is(?: to)?  # simplest is to poll
     (?:i think )?(?:we|you) should|you'll want|(?:how|what) about  # we should poll
     (?:is )?what i(?:'d| would) (?:use|pick|choose|recommend)  # Go is what I'd use
+    is my (?:recommendation|suggestion|pick|vote|choice|preference)  # Go is my pick
     \(recommended\)|(?=(?:suits|fits) )\w+  # Go suits you
     ^(?:use|go with|stick with|keep|consider)(?= )  # Use Go
     you(?:'d| would) be better off(?: with)?  # you'd be better off with Go
@@ -134,7 +139,7 @@ ADVICE = Table(rf"""
     it's worth|this calls for|it makes sense to
 """)
 OFFER = Table(r"""
-    (?:shall|should|can) (?:i|we)|^should(?= \w)  # Shall I add Celery?
+    (?:shall|should|can|may) (?:i|we)|^should(?= \w)  # Shall I add Celery?
     (?:(?:do you )?want|would you like) (?:me )?to|ok (?:to|if i)  # Want me to add Celery?
     (?:we|i|you) (?:could|can)|let's|one option is(?: to)?  # We could poll
     (?:my|the) plan(?: is|:)(?: to)?|i plan to  # My plan is to poll
@@ -152,4 +157,15 @@ RECORDED = Table(r"""
 WORK_DONE = Table(r"""
     done|fixed|implemented|let me|all \d+
     i(?:'ve| have)? \w+ed|\w+ed(?= the| a| it| \d| `)  # Added the route
+""")
+# How an assistant opens when it has been told a rule.
+ACKNOWLEDGEMENT = Table(r"""
+    understood|noted|got it|will do|agreed|makes sense|good call|fair enough|i'll stick|i won't
+    (?:then|so),? i'll  # Then I'll use Go
+""")
+# And when it has been told to do something.
+AT_WORK = Table(r"""
+    done|on it|set up|wrote|built|made|ran|set|put|split|rewrote|i've|i'll|i will|starting
+    (?:i )?(?!based|compared|given|used|depend|assum|look|check|read)\w{2,}(?:ed|ing)  # Adding it
+    (?:\S+ ){1,4}now  # The routes now redirect
 """)

@@ -22,7 +22,7 @@ from mama.wording import Phrases
 
 _ORDINALS = {"first": 0, "former": 0, "second": 1, "third": 2, "latter": -1, "last": -1}
 _BEFORE_A_PICK = Phrases(r"""
-    let's|we'll|i'll|i'd|i|we|just|go|going|with|for|do|take|use|pick|choose|prefer|like|want|the
+    let's|we'll|i'll|i'd|i|we|just|go|going|with|w/|for|do|take|use|pick|choose|prefer|like|want|the
     definitely|option|approach|number|plan|#
 """)
 _AFTER_A_PICK = re.compile(
@@ -47,7 +47,13 @@ class Option(NamedTuple):
 
 def pick(reply: list[str], lines: list[str], asked: str = "") -> Candidate | None:
     """What the reply picks from the assistant's lines, or from the user's question before them."""
-    # In "it must work offline, so 3" the answer comes last.
+    # In "It must work offline. The third." and "it must work offline, so 3" the answer is last.
+    is_answer_last = 1 < len(reply) <= 3 and len(reply[-1].split()) <= _LONGEST_ANSWER + 1
+    last = _pick([reply[-1], *reply[:-1]], lines, asked) if is_answer_last else None
+    return last or _pick(reply, lines, asked)
+
+
+def _pick(reply: list[str], lines: list[str], asked: str) -> Candidate | None:
     concluded = _CONCLUSION.fullmatch(" ".join(reply[:4]))
     reply = [concluded[2], concluded[1]] if concluded else reply
     opening = next((s for s in map(_without_assent, reply[:2]) if s), "")

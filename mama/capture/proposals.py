@@ -38,6 +38,7 @@ _FOR_FIRMNESS = 0.15
 _REACH = 25
 
 _KEEPS_ITS_CUE = Phrases(r"""
+    is my \w+
     use|keep|stick with|should(?! we| i)|suits|fits|is|would(?! you)|seems|what i\S*|\(recommended\)
 """)
 _COMMENTS = Phrases(r"(?:that|this|it) (?:would|could|will)|\w+ would mean|you'd \w+(?! better)")
@@ -63,6 +64,13 @@ def accepts(reply: list[str]) -> bool:
     return not turns.NOD.strip(reply[0])
 
 
+def points_back(reply: list[str]) -> bool:
+    """Whether a reply has no subject of its own, but speaks of what was just said."""
+    text = " ".join(reply)
+    is_open = any(map(is_question, reply)) or turns.REFUSAL.search(text) or cues.HEDGE.search(text)
+    return bool(turns.POINTS_BACK.search(text)) and not (is_open or turns.WITHDRAWAL.search(text))
+
+
 def proposal(lines: list[str], threshold: float = THRESHOLD) -> Candidate | None:
     """The weightiest thing that an assistant's turn proposes."""
     sentences = own_sentences(lines)[-_REACH:]
@@ -73,14 +81,26 @@ def proposal(lines: list[str], threshold: float = THRESHOLD) -> Candidate | None
             if claim.form and (option := picks.numbered(claim.text, offered)):
                 return picks.chosen(option, offered, claim.reason)
             weighed.append((probability(claim), number, claim))
-    likely = [w for w in weighed if w[0] >= threshold + _UNMARKED * (not w[2].form)]
+    # Of several options, the turn proposes one only by saying so.
+    unmarked = 1.0 if offered else _UNMARKED
+    likely = [w for w in weighed if w[0] >= threshold + unmarked * (not w[2].form)]
     if not likely:
         return None
     _, number, best = max(likely, key=lambda w: w[0] + _FOR_FIRMNESS * w[2].form)
     around = sentences[max(0, number - 2) : number + 3]
     others = [option for sentence in around for option in turned_down(sentence)]
     rejected = tuple(option for option in others if not best.text.startswith(option))
-    return Candidate(best.text, best.reason or best.remarks, rejected)
+    return Candidate(_with_its_name(best, sentences, number), best.reason or best.remarks, rejected)
+
+
+def _with_its_name(claim: Claim, sentences: list[str], number: int) -> str:
+    """In "Go. It would compile faster" the second sentence only praises what the first names."""
+    if claim.form > 1 or not number or turned_down(before := sentences[number - 1]):
+        return claim.text
+    is_bare_name = len(before.split()) <= 2 and before[0].isupper() and subject(before)
+    if is_bare_name or _form(before) > 1:
+        return f"{tidy(before)}: {claim.text}"
+    return claim.text
 
 
 def claims(sentences: list[str], number: int) -> Iterator[Claim]:
@@ -99,7 +119,8 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
         marker = cue or forms.PROSPECT.search(sentence)
         head = bisect_right(starts, marker.start()) - 1 if marker else 0
         # In "X, which would be faster" the proposal is X.
-        head -= is_reason(sentence[starts[max(head, 0)] :])
+        clause = sentence[starts[max(head, 0)] :]
+        head -= is_reason(clause) or clause.startswith("so ")
         text, reason = split_reason(sentence, max(head, 0))
     form = _form(sentence)
     if (

@@ -25,18 +25,23 @@ from mama.capture.topics import purpose, subject
 from mama.wording import Phrases
 
 THRESHOLD = 0.5
+# When the assistant sets to work on it.
+ACTED_ON_THRESHOLD = 0.4
 # Under a heading such as "Decisions:", or in a turn that changes an earlier decision.
 EXPECTED_THRESHOLD = 0.25
 # A statement in no known form of ruling, or with no reason, must be this much likelier.
 _UNMARKED = 0.15
 _UNEXPLAINED = 0.1
 _SURE = 0.85
+# Beside a refusal, this is enough to be what takes the refused thing's place.
+_INSTEAD = 0.12
 _OUTRIGHT = 0.95
 _WEAK_FORM = 2
 
 _ONLY_REJECTS = Phrases(r"""
     (?:^|(?<=: ))(?:no|not|don't|do not|never|stop|avoid|forget|scrap|ditch|drop|skip|kill)
     we(?:'re| are) (?:not|dropping|done)|we (?:won't|don't|can't)|(?:is|are) (?:out|off the table)$
+    ^i don't want|^we(?:'ve)? ruled out
 """)
 _COMMENTS = Phrases(r"(?:it|they|that)(?:'s|'re)?(?! belongs?| must| should| goes| lives?| stays?)")
 _GIVES_A_VIEW = Phrases(r"it's?|they(?:'re)?|i don't|i'm tired|we only|nobody|there's?")
@@ -53,8 +58,14 @@ _IS_NO_RULING = Table(r"""
     (?:option|approach|plan|number) \w$  # let's go with plan B
     ^(?:way |much )?(?:\w+er|more \w+|less \w+)(?<!rather) than  # simpler than a queue
     ^(?:we|i)(?:'ve)? (?:evaluated|considered|compared|looked at|tried|benchmarked)  # we tried Go
+    ^(?:bad|good) news$|no way$  # 3,000 tables, no way
+    (?:pick|choose) one$|^(?:following|after|during|per) [\w' -]+$  # a parser, pick one
+    ^(?:lock|build) (?:it in|on (?:that|it))  # lock it in
     ^or|^(?:the way|how) (?:\S+ ){1,3}works  # the way auth works is by token
     (?:is|are) (?:described|documented|explained|listed) (?:in|on|at)  # the rule is listed in it
+""")
+_DECLARES = Phrases(r"""
+    (?:our|the) (?:team |house )?(?:policy|convention|rule|standard|decision)(?: here)? is
 """)
 _LABEL = Phrases(r"(?:final |new |team |house )?(?:decision|decided|rule|verdict|policy)(?=:)")
 
@@ -82,6 +93,7 @@ def rulings(sentences: list[str], threshold: float = THRESHOLD) -> list[Candidat
         is_another = _ADDS_ANOTHER.starts(sentences[number])
         if is_another or any(_stands_alone(odds, claim, beside) for odds, claim in passed):
             found[number] = _ruling(passed)
+    found = {n: _completed(ruling, n, sentences, found) for n, ruling in found.items()}
     explained = {n: _explained(ruling, n, sentences, found) for n, ruling in found.items()}
     return _joined(explained, sentences)
 
@@ -95,12 +107,12 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
     )
     spans = [] if cues.PASSING.search(sentence) else clauses(body)[:8]
     parts = [turns.FILLER.strip(tidy(body[start:end])) for start, end in spans]
-    firmness = [_form(part) for part in parts]
+    weights = [_form(part) for part in parts]
     neighbours = sentences[max(0, number - 1) : number] + sentences[number + 1 : number + 2]
     seen = set()
     for head, part in enumerate(parts):
         is_asked = sentence.endswith(("?", "？")) and (
-            part == parts[-1] or firmness[head] <= _WEAK_FORM
+            part == parts[-1] or weights[head] <= _WEAK_FORM
         )
         if is_asked or cues.QUESTION.starts(part) or cues.HEDGE.search(part):
             return
@@ -116,15 +128,17 @@ def claims(sentences: list[str], number: int) -> Iterator[Claim]:
             sentence=body,
             text=text,
             reason=reason,
-            form=max(
-                form for form, other in zip(firmness, parts) if other in text or other == part
-            ),
-            rival_form=max(firmness + [_form(turns.FILLER.strip(other)) for other in neighbours]),
+            form=max(form for form, other in zip(weights, parts) if other in text or other == part),
+            rival_form=max(weights + [_form(turns.FILLER.strip(other)) for other in neighbours]),
             lead_up=body[: max(0, body.find(text))],
             remarks=remarks(neighbours),
             asks_next=any(map(is_question, sentences[number + 1 : number + 3])),
             place=number,
         )
+
+
+def firmness(text: str) -> int:
+    return max(_form(turns.FILLER.strip(text[start:end])) for start, end in clauses(text))
 
 
 def _form(clause: str) -> int:
@@ -140,7 +154,9 @@ def _likelihood(claim: Claim) -> float:
         return 1.0
     is_reported = cues.REPORTED.search(claim.lead_up + claim.text)
     doubt = _UNMARKED * (not claim.form) + _UNEXPLAINED * (not (claim.reason or claim.remarks))
-    return 0.0 if is_reported else probability(claim) - doubt
+    # "Our policy is..." says that it is a ruling, whatever it is about.
+    least = THRESHOLD * bool(_DECLARES.starts(claim.text) and len(claim.text.split()) > 5)
+    return 0.0 if is_reported else max(probability(claim) - doubt, least)
 
 
 def _stands_alone(odds: float, claim: Claim, beside: list[Claim]) -> bool:
@@ -168,6 +184,34 @@ def _ruling(likely: list[tuple[float, Claim]]) -> Candidate:
         return Candidate(f"{first.text}, {last.text}", reason, rejected)
     best = first if _GIVES_A_VIEW.starts(best.text) else best
     return Candidate(best.text, best.reason, rejected)
+
+
+def _completed(
+    ruling: Candidate, number: int, sentences: list[str], found: dict[int, Candidate]
+) -> Candidate:
+    """A bare refusal, with what is said beside it to take the place of the thing refused."""
+    if not _ONLY_REJECTS.search(ruling.decision):
+        return ruling
+    near = [n for n in (number + 1, number - 1) if 0 <= n < len(sentences) and n not in found]
+    beside = [
+        claim
+        for n in (number, *near)
+        for claim in claims(sentences, n)
+        if not _overlap(claim.text, ruling.decision) and _offers_instead(claim, ruling)
+    ]
+    if not beside:
+        return ruling
+    other = max(beside, key=probability)
+    reason = "" if ruling.decision in other.reason else other.reason
+    own = "" if other.text in ruling.reasoning else ruling.reasoning
+    return replace(ruling, decision=f"{ruling.decision}; {other.text}", reasoning=own or reason)
+
+
+def _offers_instead(claim: Claim, ruling: Candidate) -> bool:
+    if _GIVES_A_VIEW.starts(claim.text) or cues.PAST.search(claim.text):
+        return False
+    is_new = any(name.text not in ruling.decision for name in names_in(claim.text))
+    return probability(claim) >= _INSTEAD or (is_new and not cues.TROUBLE.search(claim.text))
 
 
 def _overlap(one: str, other: str) -> bool:

@@ -43,7 +43,9 @@ WITHDRAWAL = Table(r"""
     (?:talk|check) (?:to|with) [\w ]{1,20} first  # I must check with legal first
 """)
 ASSENT = Table(r"""
-    yes|yeah|yep|yup|ya|yea|aye|y|100%|of course|sure|agreed?|i agree|approved?|absolutely|sgtm
+    worth it|done deal
+    yes+  # yesss
+    yeah|yep|yup|ya|yea|aye|y|100%|of course|sure|agreed?|i agree|approved?|absolutely|sgtm
     definitely|exactly|deal|sold|\+1|👍|✅|works for me|please do|great idea|why not|your call
     do both|you're right|fair enough|convinced me|you've convinced me|that's our \w+|acceptable
     (?:that |this |it )?(?:all )?(?:sounds|seems) (?:good|great|right|fine|\w+ble)  # sounds good
@@ -55,6 +57,8 @@ ASSENT = Table(r"""
     good (?:idea|call|plan|point)|(?:i like|love|adopt|let's try) (?:it|that)  # good call
     i'm (?:in|convinced|sold|on board)|i can live with (?:that|it)  # I'm sold
     that's (?:fine|the one|the plan|acceptable)|make (?:it|that) (?:so|the \w+)  # that's the plan
+    (?:lock|build) (?:it in|on (?:that|it))|go that (?:way|route)|you have it|let's$  # lock it in
+    that's the right \w+|same$|same here|(?:sounds|seems|looks) right  # that's the right call
     do it your way|(?:switch|set|wire) it (?:up|over)|ship it|(?:please|go|let's go)$  # set it up
 """)
 # These accept a proposal only when little else is said.
@@ -63,6 +67,7 @@ NOD = Table(r"""
     (?:ugh|oh|ah|hm+)(?=,? \w)  # ugh, fine
 """)
 REFUSAL = Table(r"""
+    (?:absolutely|definitely|certainly|of course|sure) not|no way  # absolutely not
     probably right|i guess|i suppose|we already do
     later|maybe|leave it|rather not|in theory|some ?day|backlog|good to know|anyway|just curious
     ^(?:no|nope|nah)|not (?:now|yet|really|sure|convinced|today|this \w+)  # not this quarter
@@ -82,4 +87,11 @@ FLOATS_AN_IDEA = Table(r"""
 # More of a choice that was made already.
 EXTENDS = Table(r"""
     (?:as well|too|again)$  # use SSE there as well
+""")
+# Of a reply that the assistant then acts on, these words mean its proposal.
+POINTS_BACK = Table(r"""
+    (?:with|for|on|to|of|use|do|like|take|build|adopt|want) (?:it|that)(?=$|[,.!])  # go with it
+    your (?:\w+ )?(?:recommendation|suggestion|idea|way|plan|approach|pick)  # do it your way
+    that's (?:how|our|the|what)|(?:through|use) (?:it|that)|^(?:go|switch)$  # that's how we ship
+    that (?:way|route|approach|design|model|one)|as you (?:suggest|propose)\w*  # go that route
 """)

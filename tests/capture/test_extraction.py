@@ -37,6 +37,29 @@ def test_a_pick_from_a_list_turns_down_the_others(answer):
     assert (found.reasoning, found.rejected) == ("automatic TLS", ("Nginx",))
 
 
+@pytest.mark.parametrize("answer", ["Absolutely not.", "Of course not", "definitely not, thanks"])
+def test_an_emphatic_no_is_no_yes(answer):
+    proposal = "I recommend Valkey rather than Memcached, because sessions must survive restarts."
+
+    assert decided("Where do sessions go?", proposal, answer, "Leaving it.") == []
+
+
+def test_a_nod_at_a_list_of_options_picks_none():
+    options = "Options:\n- **Nginx**: familiar to the team\n- **Caddy**: automatic TLS everywhere"
+
+    assert decided("Which proxy should we use?", options, "OK.", "Tell me when you know.") == []
+
+
+def test_a_refusal_keeps_what_takes_the_place_of_the_thing_refused():
+    [found] = decided("Auth0 is off the table, we self host Keycloak.", "Removing the SDK.")
+
+    assert "Keycloak" in found.decision and found.rejected == ("Auth0",)
+
+
+def test_naming_a_subject_for_advice_decides_nothing():
+    assert decided("django admin panel, i was going to buy a theme", "Unfold is free.") == []
+
+
 def test_only_the_last_of_a_reversal_stands():
     reversal = "Actually, let's use SQS for the job queue, since nobody wants to tune vacuum."
 
@@ -103,11 +126,13 @@ def test_what_only_looks_like_a_decision_is_left_out(turns):
     assert decided(*turns) == []
 
 
-@pytest.mark.parametrize("name", ["tuning", "tuning_more", "tuning_sessions"])
+@pytest.mark.parametrize("name", ["tuning", "tuning_more", "tuning_sessions", "tuning_mixed"])
 def test_the_tuning_conversations_are_still_read_well(name):
     scores = measure(ROOT / f"benchmarks/capture/{name}.jsonl", [])
 
     floors = {"precision": 0.93, "recall": 0.8, "reason kept": 0.85, "rejected option kept": 0.55}
+    if name == "tuning_mixed":
+        floors.update({"precision": 0.9, "reason kept": 0.8, "rejected option kept": 0.3})
     for part, (right, total) in scores.items():
         assert right / total >= floors[part], part
 
