@@ -55,6 +55,8 @@ def report(title: str, outcomes: Iterable[tuple[Trial, Outcome]]) -> None:
     for trial, outcome in outcomes:
         source = "public" if trial.project.is_public else "model-written"
         groups.setdefault(f"{source} projects, {trial.size} store", []).append(outcome)
+        if trial.prompt["kind"] in ("long", "foreign") and trial.size == "own":
+            groups.setdefault(f"{trial.prompt['kind']} prompts", []).append(outcome)
         if trial.project.is_public and trial.size == "own":
             groups.setdefault(f"public: {trial.project.name}", []).append(outcome)
     print(f"\n| {title} | {' | '.join(measure([]))} |")

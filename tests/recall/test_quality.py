@@ -85,3 +85,11 @@ def test_the_public_projects_through_the_real_hook(options, bounds):
 @needs_shared
 def test_fitting_again_gives_the_shipped_weights():
     assert "Reproduced" in python("-m", "benchmarks.recall.fit", SHARED / "recall", "--check")
+
+
+def test_the_word_table_is_fitted_on_no_benchmark_prompt():
+    files = [*BENCHMARK.glob("prompts/*"), *SHARED.glob("recall/prompts/*")]
+    prompts = {prompt["text"].lower() for file in files for prompt in rows(file)}
+    examples = "".join(file.read_text(encoding="utf-8") for file in BENCHMARK.glob("intents/*"))
+
+    assert prompts & set(examples.lower().splitlines()) == set()
