@@ -10,6 +10,10 @@ from mama.capture.exchanges import Exchange
 from mama.capture.names import fields_of, names_in
 from mama.capture.statements import Candidate, is_question
 from mama.capture.topics import purpose, subject, topic_asked
+from mama.wording import Phrases
+
+_OBJECTS = Phrases(r"too \w+|^no(?=[,.])|overkill|anything else")
+_STATED = 2  # The least firm form of ruling.
 
 
 def expects_a_ruling(recent: list[Exchange]) -> bool:
@@ -33,8 +37,10 @@ def _counters(exchange: Exchange) -> bool:
 
 def only_sets_the_scene(ruling: Candidate, exchange: Exchange) -> bool:
     """As in "a JSON library, pick one": it has no form of ruling, and is not acted on."""
-    is_answered = exchange.response_sentences and not exchange.is_acted_on
-    return bool(is_answered) and not rulings.firmness(ruling.decision)
+    if not exchange.response_sentences or exchange.is_acted_on:
+        return False
+    is_asking = any(is_question(s) or s.endswith(" or not") for s in exchange.user_sentences)
+    return rulings.firmness(ruling.decision) <= (_STATED if is_asking else 0)
 
 
 def amended(exchange: Exchange) -> list[Candidate]:
@@ -72,7 +78,8 @@ def _answer(recent: list[Exchange]) -> Candidate | None:
         recent[-1].is_acted_on and proposals.points_back(reply)
     )
     for back, exchange in enumerate(reversed(recent)):
-        if back and not any(map(is_question, exchange.user_sentences)):
+        said = exchange.user_sentences
+        if back and (not any(map(is_question, said)) or any(map(_OBJECTS.search, said))):
             break
         lines = exchange.assistant_lines
         asked = _question_before(recent[: len(recent) - back])
@@ -95,7 +102,8 @@ def _threshold(asked: str, exchange: Exchange, lines: list[str]) -> float:
         return proposals.NODDED_THRESHOLD
     last = "".join(prose.own_sentences(lines[-1:])[-1:])
     offers_a_tool = last.endswith("?") and fields_of(last)
-    is_expected = asked or offers_a_tool or cues.HABIT.search(reply[0])
+    is_general = exchange.is_acted_on and cues.GENERAL.search(reply[0])
+    is_expected = asked or offers_a_tool or is_general or cues.HABIT.search(reply[0])
     return proposals.EXPECTED_THRESHOLD if is_expected else proposals.THRESHOLD
 
 

@@ -155,7 +155,7 @@ REPORTED = Table(rf"""
     ^(?:explain|tell|remind)\b.{{0,40}}? (?:why|that we)  # explain why we chose it
     (?:decided|chose|picked|agreed)\b.{{0,50}} (?:last year|\w+s ago)  # we chose it years ago
     ^(?:i'm|i was) told|told me|^in the [\w ]{{1,20}}, (?:say|write|mention)  # in the post, say so
-    ^(?:my|a|our|the) \w+ (?:wrote|said|asked|argues)|(?:on|for) their (?:side|end)  # a peer said
+    ^(?:my|a|our|the) \w+ (?:wrote|said|asked|asks|argues)|(?:on|for) their (?:side|end)  # a peer said
 """)
 _WRITING = (
     "e-?mail|commit message|tweet|post|announcement|reply|message|description|summary|example"
@@ -181,6 +181,7 @@ SEEKS_OPINION = Table(r"""
 """)
 ASKS_ADVICE = Table(r"""
     (?:how|what|where|which(?: \w+)?) (?:should|do|would|shall) (?:we|i|you)  # where do we keep it
+    which \w+(?: \w+)? should|what [\w ]{1,25} should|how \w+ should  # which one should we
     should we|should i|how should|what should|where should|best way|options|thoughts|recommend\w*
     suggest\w*|approach|design|strategy|which is better|need to pick|need to choose
 """)

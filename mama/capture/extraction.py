@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mama.capture import answers, cues, proposals, reversals, rulings
+from mama.capture import answers, cues, proposals, reversals, rulings, verdicts
 from mama.capture.exchanges import Exchange, exchanges_in
 from mama.capture.statements import Candidate, distinct, is_question
 from mama.capture.topics import subject, topic_for
@@ -69,8 +69,12 @@ def _after_reply(standing: list[Candidate], recent: list[Exchange]) -> list[Cand
     stated = rulings.rulings(reply, rulings.EXPECTED_THRESHOLD if is_expected else usual)
     stated = [ruling for ruling in stated if not answers.only_sets_the_scene(ruling, recent[-1])]
     found = answers.amended(recent[-1]) or reversals.new_figure(standing, reply)
+    if not any(ruling.chosen for ruling in stated) and (answer := verdicts.bare_answer(recent)):
+        stated = [answer]
     found = found or answers.with_answer(stated, recent)
     found = found or reversals.bare_rival(standing, reply)
+    if not found and (verdict := verdicts.verdict(recent)):
+        found = [verdict]
     if not found:
         return reversals.after_withdrawal(standing, turn)
     discussion = answers.discussion(recent)

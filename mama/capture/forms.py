@@ -37,6 +37,7 @@ DECLARED = Table(rf"""
     standardi[sz](?:e|ing) on|lock(?:ed)? (?:it )?in  # we standardize on Ruff
     from now$|as of today|permanently|now or later  # tabs from now
     ^(?:settled|approved(?=:)|in future)|^(?:period|always|final)$  # approved: ULIDs
+    i'm calling it|so that settles it
     made up my mind|made the call|signed off on|henceforth|for the future|as a policy|house style
     non-negotiable|full stop|no exceptions|that's final|final call|final answer|that settles it
 """)
@@ -48,6 +49,7 @@ _CHOSEN = Table(rf"""
     {_WE_ARE}(?:adopting|switching|moving|migrating|keeping|picking|choosing)  # we're keeping it
     {_WE_ARE}(?:dropping|ditching|retiring|killing|sunsetting|ruling out)  # we're dropping IE
     {_WE_ARE}(?:all in on|sold on|committing to|consolidating)  # we're all in on AWS
+    {_IS} dropping support  # the app is dropping support for IE
     we(?:'re| are) (?:not \w+ing|done with|going)  # we're not adding Kafka
     {_WE_HAVE} (?:chosen?|choose|pick(?:ed)?|went with|opted|landed on)  # I picked Vue
     (?<=\w )(?:it is(?: then)?|wins|won|has to go|is the (?:winner|way(?: to go)?))$  # Vue it is
@@ -64,7 +66,7 @@ _CHOSEN = Table(rf"""
 """)
 _ORDERED = Table(rf"""
     {_DO}(?:only )?(?:use|pick|choose|prefer|favou?r|switch|migrate|swap|replace)  # use Vue
-    {_DO}(?:ditch|scrap|avoid|deprecate|retire|drop support)  # scrap Yarn
+    {_DO}(?:ditch|scrap|avoid|forbid|deprecate|retire|drop support)  # scrap Yarn
     {_DO}(?:(?:go )?back to|revert to)|^stop \w+ing  # go back to REST
     ^keep(?! going| it| that| in mind| on| \w+ing\b)  # keep controllers thin
     {_WE_WILL} (?:{_BUILD}|not|take|stay|be \w+ing)  # we'll store cents
@@ -81,6 +83,7 @@ _ORDERED = Table(rf"""
     {_IS} (?:enough|good enough|the plan)|the plan(?: is|(?=:))  # cron is enough
     (?:instead|after all)$|(?<=\w )(?:minimum|max|only)$  # Meilisearch instead
     {_IS} (?:the|our) (?:floor|minimum|limit|default|baseline|target)  # 3.10 is the floor
+    ^(?:the|our) (?:floor|minimum|limit|default|baseline|target) is  # our limit is 120
 """)
 _STATED = Table(rf"""
     ^(?:just |only )?(?:{_BUILD}|change|bump|raise|lower|don't|do not)  # pin the actions

@@ -178,7 +178,7 @@ def _echoed(answer: str, reason: str, sentences: list[str], asked: str) -> Candi
     words = subject(answer)
     echoed = [s for s in sentences if words and words <= subject(split_reason(s)[0])]
     is_open = asked or any(forms.OFFER.search(s) or forms.ADVICE.search(s) for s in echoed)
-    if not (echoed and reason and is_open) or cues.TASK.starts(answer):
+    if not (echoed and reason and is_open) or cues.TASK.starts(answer) or turned_down(answer):
         return None
     decision = split_reason(echoed[0])[0]
     others = (option for s in sentences if s != echoed[0] for option in turned_down(s))

@@ -86,11 +86,15 @@ def proposal(lines: list[str], threshold: float = THRESHOLD) -> Candidate | None
     likely = [w for w in weighed if w[0] >= threshold + unmarked * (not w[2].form)]
     if not likely:
         return None
-    _, number, best = max(likely, key=lambda w: w[0] + _FOR_FIRMNESS * w[2].form)
+    _, number, best = max(likely, key=lambda w: w[0] + _FOR_FIRMNESS * _directness(w[2]))
     around = sentences[max(0, number - 2) : number + 3]
     others = [option for sentence in around for option in turned_down(sentence)]
     rejected = tuple(option for option in others if not best.text.startswith(option))
     return Candidate(_with_its_name(best, sentences, number), best.reason or best.remarks, rejected)
+
+
+def _directness(claim: Claim) -> int:
+    return claim.form + 2 * bool(names_in(claim.text))
 
 
 def _with_its_name(claim: Claim, sentences: list[str], number: int) -> str:

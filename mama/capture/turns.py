@@ -13,6 +13,7 @@ FILLER = Table(r"""
     final answer|good point|good catch|correction|yikes|yuck|argh|oops|sorry|understood|got it
     like i said|as i said|to be clear|i changed my mind|i've changed my mind|thx|lol|meh|makes sense
     (?:right|well|look|listen|agreed|good|stop|fair)(?=[,.!])  # right, so
+    well(?= that| it| then)  # well that settles it
     no(?=\s?[,.!—–-]| wait| sorry)  # no, use Vue
     (?:scratch|forget|scrap) (?:that|both|it)  # scratch that
     (?:remember|note|important|reminder)(?: that|(?=[:,]))  # note: we use UTC
@@ -92,6 +93,7 @@ EXTENDS = Table(r"""
 POINTS_BACK = Table(r"""
     (?:with|for|on|to|of|use|do|like|take|build|adopt|want) (?:it|that)(?=$|[,.!])  # go with it
     your (?:\w+ )?(?:recommendation|suggestion|idea|way|plan|approach|pick)  # do it your way
-    that's (?:how|our|the|what)|(?:through|use) (?:it|that)|^(?:go|switch)$  # that's how we ship
+    (?:exactly|like|take) (?:that|this)|that then|obviously yes  # adopt exactly that
+    that's (?:how|our|what)|(?:through|use) (?:it|that)|^(?:go|switch)$  # that's how we ship
     that (?:way|route|approach|design|model|one)|as you (?:suggest|propose)\w*  # go that route
 """)

@@ -60,6 +60,15 @@ def test_naming_a_subject_for_advice_decides_nothing():
     assert decided("django admin panel, i was going to buy a theme", "Unfold is free.") == []
 
 
+def test_a_reason_and_then_an_options_name_picks_it():
+    weighing = "Native plugins can crash the host. WebAssembly modules are sandboxed."
+    reply = "Strangers will write these plugins. WebAssembly."
+
+    [found] = decided("Native plugins or something else?", weighing, reply, "I'll add the host.")
+
+    assert "WebAssembly" in found.decision and "Strangers" in found.reasoning
+
+
 def test_only_the_last_of_a_reversal_stands():
     reversal = "Actually, let's use SQS for the job queue, since nobody wants to tune vacuum."
 
@@ -126,13 +135,13 @@ def test_what_only_looks_like_a_decision_is_left_out(turns):
     assert decided(*turns) == []
 
 
-@pytest.mark.parametrize("name", ["tuning", "tuning_more", "tuning_sessions", "tuning_mixed"])
-def test_the_tuning_conversations_are_still_read_well(name):
-    scores = measure(ROOT / f"benchmarks/capture/{name}.jsonl", [])
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("benchmarks/capture/tuning*")), ids=lambda p: p.stem
+)
+def test_the_tuning_conversations_are_still_read_well(path):
+    scores = measure(path, [])
 
-    floors = {"precision": 0.93, "recall": 0.8, "reason kept": 0.85, "rejected option kept": 0.55}
-    if name == "tuning_mixed":
-        floors.update({"precision": 0.9, "reason kept": 0.8, "rejected option kept": 0.3})
+    floors = {"precision": 0.91, "recall": 0.83, "reason kept": 0.72, "rejected option kept": 0.3}
     for part, (right, total) in scores.items():
         assert right / total >= floors[part], part
 

@@ -74,7 +74,10 @@ def test_an_error_code_is_first_among_500_look_alikes_at_both_tiers(warm, load, 
 def test_one_old_decision_is_not_hidden_by_2000_closer_ones_of_another_project(box, load, tmp_path):
     box.start_daemon()
     other = Sandbox(box.home.root, make_repository(tmp_path / "other"))
-    load(other, [{"id": f"q{n}", "topic": "job_queue_redis", "decision": REQUEST} for n in range(2000)])
+    load(
+        other,
+        [{"id": f"q{n}", "topic": "job_queue_redis", "decision": REQUEST} for n in range(2000)],
+    )
     old = {"topic": "job_queue", "decision": "Run jobs on Postgres", "created_at": "2020-01-01"}
     load(box, [old])
 
