@@ -31,6 +31,8 @@ class WarmEvent(Event):
         self._store: Store | None = None
 
     def answer(self, name: str, chores: Chores) -> str:
+        if self.is_abandoned:
+            return ""
         self._engine.wait_until_warm(self._spare_seconds)
         place = (self.folder, self.project_override)
         if name == "prompt":

@@ -11,7 +11,7 @@ from mama.home import Home
 from mama.store.connection import format_of, refuse_newer
 from mama.store.store import Store
 
-_KEPT = 3
+_KEPT = 4
 _BUSY_SECONDS = 0.5
 
 

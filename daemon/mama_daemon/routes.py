@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Annotated, Any
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, HTTPException, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 from starlette.background import BackgroundTask
@@ -27,6 +27,8 @@ from mama_daemon.events import WarmEvent
 
 MAX_BATCH = 256
 _WARM_UP_SECONDS = 10.0
+# More prompts wait in line. As threads they would only slow each other, and some would starve.
+_PROMPTS_AT_ONCE = 2
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 
@@ -51,6 +53,7 @@ class Query(BaseModel):
 def create_app(engine: Engine, chores: Chores, shut_down: Callable[[], None]) -> FastAPI:
     # FastAPI's documentation pages would load scripts from the network.
     app = FastAPI(title="MAMA daemon", version=VERSION, docs_url=None, redoc_url=None)
+    prompts = CapacityLimiter(_PROMPTS_AT_ONCE)
 
     @app.exception_handler(MamaError)
     def refuse(_: Request, error: MamaError) -> JSONResponse:
@@ -70,7 +73,8 @@ def create_app(engine: Engine, chores: Chores, shut_down: Callable[[], None]) ->
             raise InvalidInput("started and deadline are seconds since the epoch.") from None
         payload = dispatch.parse(await request.body())
         warm = WarmEvent(engine, payload, given.get("project", ""), started, deadline)
-        reply = await run_in_threadpool(warm.answer, event, chores)
+        line = prompts if event == "prompt" else None
+        reply = await to_thread.run_sync(warm.answer, event, chores, limiter=line)
         return Response(reply, background=BackgroundTask(dispatch.finish, warm))
 
     @app.get("/health")

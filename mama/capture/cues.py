@@ -155,7 +155,8 @@ REPORTED = Table(rf"""
     ^(?:explain|tell|remind)\b.{{0,40}}? (?:why|that we)  # explain why we chose it
     (?:decided|chose|picked|agreed)\b.{{0,50}} (?:last year|\w+s ago)  # we chose it years ago
     ^(?:i'm|i was) told|told me|^in the [\w ]{{1,20}}, (?:say|write|mention)  # in the post, say so
-    ^(?:my|a|our|the) \w+ (?:wrote|said|asked|asks|argues)|(?:on|for) their (?:side|end)  # a peer said
+    ^(?:my|a|our|the) \w+ (?:wrote|said|asked|asks|argues)  # a peer said
+    (?:on|for) their (?:side|end)  # on their side
 """)
 _WRITING = (
     "e-?mail|commit message|tweet|post|announcement|reply|message|description|summary|example"
