@@ -17,7 +17,7 @@ from mama.home import Home
 from mama.memory import opened
 
 ROOT = Path(__file__).resolve().parent.parent
-SHARED = ROOT.parent / "shared"
+SHARED = (ROOT.parent / "shared").resolve()
 NO_MODEL = "/no/such/model"
 
 needs_shared = pytest.mark.skipif(

@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -7,8 +6,9 @@ from mama.errors import InvalidInput
 from mama.formats.adr.document import NotAnAdr, read_adr
 from mama.formats.adr.folder import read_folder
 from mama.formats.dates import find_day
+from tests.sandbox import SHARED
 
-SAMPLES = Path(__file__).resolve().parents[3] / "shared" / "adr"
+SAMPLES = SHARED / "adr"
 BODY = "## Context\n\nJobs get lost.\n\n## Decision\n\nKeep jobs in Postgres.\n"
 
 

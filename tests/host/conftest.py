@@ -24,9 +24,10 @@ import pytest
 
 from mama.version import VERSION
 from mama_daemon.models.hub import cache_folder
+from tests.sandbox import SHARED
 
 ROOT = Path(__file__).resolve().parents[2]
-DRIVER = ROOT.parent / "shared/host/drive_host.py"
+DRIVER = SHARED / "host/drive_host.py"
 MODELS = cache_folder()
 # What installers need in order to reach their indexes from this machine.
 NETWORK_SETTINGS = ("HF_HUB_", "PIP_", "SSL_", "UV_", "HTTPS_PROXY", "REQUESTS_CA_BUNDLE")
