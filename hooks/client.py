@@ -33,7 +33,8 @@ DEADLINES = {
     "pre-compact": (0, 9.0),
     "session-end": (0, 9.0),
 }
-SLOW_DAEMON = 0.5
+# When to start importing the fallback. Any sooner, and a line of waiting hooks starves the daemon.
+SLOW_DAEMON = 0.8
 WAIT_WHEN_STUCK = 0.15
 MAX_READ = (32 << 20) + 1
 

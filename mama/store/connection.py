@@ -92,7 +92,7 @@ def _open(home: Home, timeout: float) -> sqlite3.Connection:
 
         name = f"{Path(name).as_uri()}?immutable=1"
     return sqlite3.connect(
-        name, timeout, isolation_level=None, check_same_thread=False, uri=is_frozen
+        name, timeout=timeout, isolation_level=None, check_same_thread=False, uri=is_frozen
     )
 
 

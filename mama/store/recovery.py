@@ -35,7 +35,7 @@ def damage(path: Path) -> str:
     """What is wrong with a database file. Empty if nothing is."""
     try:
         with closing(
-            sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", BUSY_SECONDS, uri=True)
+            sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", timeout=BUSY_SECONDS, uri=True)
         ) as db:
             refuse_newer(format_of(db), str(path))
             if format_of(db) == 0:
