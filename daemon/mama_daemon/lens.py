@@ -30,6 +30,8 @@ class Lens:
         self._unrelated = float(cosines[~related].mean())
         spread = float(cosines[related].mean()) - self._unrelated
         self._scale = (_RELATED - _UNRELATED) / max(spread, 0.02)
+        # In log-odds. Stretching a narrow range of cosines stretches its noise too.
+        self.doubt = max(float(np.log(self._scale)), 0.0)
         self.is_multilingual = bool(self.cosines(rows[-2:-1], rows[-1])[0] > 1.5 * _RELATED)
 
     def cosines(self, rows: Vectors, query: Vectors) -> Vectors:

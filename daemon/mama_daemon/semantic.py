@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from mama.recall import glossary, scoring
@@ -30,7 +31,9 @@ class SemanticRanker:
 
     def rank(self, store: Store, request: Request) -> Ranking:
         fitted = scoring.fitted()
-        weights = fitted.get(family(self._index.model.name)) or fitted[family(DEFAULT_MODEL)]
+        default = fitted[family(DEFAULT_MODEL)]
+        borrowed = replace(default, bias=default.bias - self._lens.doubt)
+        weights = fitted.get(family(self._index.model.name), borrowed)
         candidates = self.candidates(store, request)
         scores = [score(c.features, weights, fitted[scoring.KEYWORDS]) for c in candidates]
         return Ranking(1, scoring.hits(candidates, scores, weights, request))

@@ -93,3 +93,15 @@ def test_the_word_table_is_fitted_on_no_benchmark_prompt():
     examples = "".join(file.read_text(encoding="utf-8") for file in BENCHMARK.glob("intents/*"))
 
     assert prompts & set(examples.lower().splitlines()) == set()
+
+
+@pytest.mark.slow
+@needs_shared
+def test_a_model_with_no_weights_of_its_own_and_narrow_cosines_is_not_noisy(box):
+    pytest.importorskip("sentence_transformers", reason="needs the sentence-transformers extra")
+    box.env["MAMA_MODEL"] = "intfloat/e5-small-v2"
+
+    figures = box.json("eval", SHARED / "recall")
+
+    assert figures["tier"] == 1
+    assert_reaches(figures, hit_at_3=0.88, recall=0.6, precision=0.72, false_fire=0.12)
