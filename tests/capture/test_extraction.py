@@ -141,7 +141,9 @@ def test_what_only_looks_like_a_decision_is_left_out(turns):
 def test_the_tuning_conversations_are_still_read_well(path):
     scores = measure(path, [])
 
-    floors = {"precision": 0.91, "recall": 0.83, "reason kept": 0.72, "rejected option kept": 0.3}
+    floors = {"precision": 0.93, "recall": 0.83, "reason kept": 0.85, "rejected option kept": 0.55}
+    if path.stem in ("tuning_mixed", "tuning_questions"):  # The harder sets.
+        floors = dict(zip(floors, (0.91, 0.83, 0.72, 0.3)))
     for part, (right, total) in scores.items():
         assert right / total >= floors[part], part
 
