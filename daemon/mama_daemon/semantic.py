@@ -28,15 +28,16 @@ class SemanticRanker:
     def __init__(self, index: VectorIndex) -> None:
         self._index = index
         self._lens = Lens(index.model)
-
-    def rank(self, store: Store, request: Request) -> Ranking:
         fitted = scoring.fitted()
         default = fitted[family(DEFAULT_MODEL)]
         borrowed = replace(default, bias=default.bias - self._lens.doubt)
-        weights = fitted.get(family(self._index.model.name), borrowed)
+        self._weights = fitted.get(family(index.model.name), borrowed)
+        self._keyword_weights = fitted[scoring.KEYWORDS]
+
+    def rank(self, store: Store, request: Request) -> Ranking:
         candidates = self.candidates(store, request)
-        scores = [score(c.features, weights, fitted[scoring.KEYWORDS]) for c in candidates]
-        return Ranking(1, scoring.hits(candidates, scores, weights, request))
+        scores = [score(c.features, self._weights, self._keyword_weights) for c in candidates]
+        return Ranking(1, scoring.hits(candidates, scores, self._weights, request))
 
     def candidates(self, store: Store, request: Request) -> list[Candidate]:
         self._index.catch_up(store)

@@ -34,7 +34,8 @@ def bare_answer(recent: list[Exchange]) -> Candidate | None:
 def verdict(recent: list[Exchange]) -> Candidate | None:
     """There was a choice to make, the user spoke of one option, and the assistant set to work."""
     reply, weighed = recent[-1].user_sentences, _weighed(recent)
-    known = subject(weighed)
+    if not (known := subject(weighed)):
+        return None
     claims = (claim for n in range(len(reply[:4])) for claim in rulings.claims(reply, n))
     scored = [(_score(claim, known), claim) for claim in claims if _may_last(claim, weighed)]
     score, best = max(scored, key=lambda pair: pair[0], default=(0.0, None))
